@@ -9,7 +9,7 @@ from scipy import special
 import catlib
 from benchmarks.report import print_table, verdict
 from benchmarks.timing import median_seconds
-from catlib_book._memory import peak_bytes
+from catlib_book._grading.memory import peak_bytes
 
 SHAPES = [(10,), (100_000, 10), (1000, 1000), (64, 50_257)]
 TARGETS = {"softmax": 1, "log_softmax": 1, "logsumexp": 2}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from benchmarks.report import print_table, verdict
 from benchmarks.timing import median_seconds
 from catlib import HierarchicalSoftmax, Tree, cross_entropy
-from catlib_book._memory import peak_bytes
+from catlib_book._grading.memory import peak_bytes
 
 D = 100
 BATCH = 256

@@ -13,7 +13,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 MODEL = "distilbert/distilgpt2"
-DATA = Path(__file__).parents[1] / "src" / "catlib_book" / "data"
+DATA = Path(__file__).parents[1] / "src" / "catlib_book" / "_data"
 NAMED_TOKENS = 50
 PROMPTS = [
     "It was the best of both",  # near-certain

@@ -27,7 +27,7 @@ SETTINGS: list[dict[str, Any]] = [
 ]
 
 if __name__ == "__main__":
-    logits = np.load(ROOT / "src/catlib_book/data/distilgpt2_logits.npz")["logits"]
+    logits = np.load(ROOT / "src/catlib_book/_data/distilgpt2_logits.npz")["logits"]
     records = []
     for settings, temperature in product(SETTINGS, (0.5, 1, 2)):
         scores = torch.tensor(logits, dtype=torch.float64) / temperature

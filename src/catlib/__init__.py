@@ -2,13 +2,13 @@
 
 from catlib._calibration import fit_temperature
 from catlib._categorical import Categorical, one_hot
-from catlib._hierarchical import HierarchicalSoftmax
 from catlib._losses import binary_cross_entropy, cross_entropy
 from catlib._multinomial import Multinomial
 from catlib._regression import SoftmaxRegression
 from catlib._softmax import log_sigmoid, log_softmax, logsumexp, sigmoid, softmax
 from catlib._streaming import RunningLogSumExp
-from catlib._tree import Tree
+from catlib._trees.hierarchical import HierarchicalSoftmax
+from catlib._trees.tree import Tree
 from catlib._truncation import truncate
 from catlib._word2vec import Vocabulary, Word2Vec, WordVectors
 

@@ -1,13 +1,28 @@
 """The classroom around `catlib`: source listings, exercise checks, data sets and figures."""
 
-from catlib_book import figures
-from catlib_book._check import check
-from catlib_book._corpus import Corpus, load_corpus
-from catlib_book._counts import load_mendel_peas, load_wolf_die
-from catlib_book._logits import NextToken, load_logits
-from catlib_book._result import Result
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from catlib_book._data.corpus import Corpus, load_corpus
+from catlib_book._data.counts import load_mendel_peas, load_wolf_die
+from catlib_book._data.logits import NextToken, load_logits
+from catlib_book._data.taxonomy import load_taxonomy
+from catlib_book._grading.check import check
+from catlib_book._grading.result import Result
 from catlib_book._show import show
-from catlib_book._taxonomy import load_taxonomy
+
+if TYPE_CHECKING:
+    from catlib_book import figures
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "figures":  # it loads matplotlib, which `check` must do without
+            return import_module("catlib_book.figures")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Corpus",

@@ -6,9 +6,10 @@ import re
 import textwrap
 from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from IPython.display import Markdown
+if TYPE_CHECKING:
+    from IPython.display import Markdown
 
 # Private code that the chapters print. Saved notebooks hold the keys, so the code is free to move.
 LISTINGS = {
@@ -16,11 +17,11 @@ LISTINGS = {
     "log_normaliser": "catlib._softmax:log_normaliser",
     "loss_and_gradient": "catlib._regression.objective:loss_and_gradient",
     "merged": "catlib._streaming:merged",
-    "split_repeatedly": "catlib._clustering:split_repeatedly",
+    "split_repeatedly": "catlib._trees.clustering:split_repeatedly",
 }
 
 
-def show(*definitions: Callable[..., Any] | str, helpers: bool = False) -> Markdown:
+def show(*definitions: Callable[..., Any] | str, helpers: bool = False) -> "Markdown":
     """Display the source of functions, methods or classes, less their docstrings.
 
     Parameters
@@ -32,6 +33,8 @@ def show(*definitions: Callable[..., Any] | str, helpers: bool = False) -> Markd
         Also print the private functions of the same module that these call, so that a notebook
         need not know their names.
     """
+    from IPython.display import Markdown  # slow to import, and absent from the page's Python
+
     listed = [_look_up(item) if isinstance(item, str) else item for item in definitions]
     if helpers:
         for definition in listed:  # grows as it goes, to reach the helpers' own helpers

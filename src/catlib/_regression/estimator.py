@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from catlib._regression import inputs
 from catlib._regression.objective import Problem
 from catlib._regression.separation import is_separable
-from catlib._regression.solver import one_blas_thread, solve
 from catlib._regression.whitening import Whitened
 from catlib._softmax import log_softmax, softmax
 from catlib._validation import Floats, as_size, require
@@ -77,6 +76,8 @@ class SoftmaxRegression:
         sample_weight : array_like, shape (N,), optional
             A weight of k counts as k copies of the row.
         """
+        from catlib._regression.solver import one_blas_thread, solve  # loads SciPy
+
         l2, tol = inputs.as_setting(self.l2, name="l2"), inputs.as_setting(self.tol, name="tol")
         max_iter = as_size(self.max_iter, name="max_iter", minimum=1)
         names, X = inputs.column_names(X), inputs.as_features(X).astype(np.float64, copy=False)

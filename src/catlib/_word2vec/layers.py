@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from catlib._paths import paths
-from catlib._tree import Tree
+from catlib._trees.paths import paths
+from catlib._trees.tree import Tree
 from catlib._validation import Integers
 
 

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from catlib._hierarchical import HierarchicalSoftmax
 from catlib._softmax import log_softmax
-from catlib._tree import Tree
+from catlib._trees.hierarchical import HierarchicalSoftmax
+from catlib._trees.tree import Tree
 from catlib._validation import Floats
 from catlib._word2vec import schedule
 from catlib._word2vec.scoring import mean_loss

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from catlib._hierarchical import HierarchicalSoftmax
 from catlib._losses import cross_entropy
-from catlib._tree import Tree
+from catlib._trees.hierarchical import HierarchicalSoftmax
+from catlib._trees.tree import Tree
 from catlib._validation import Floats, Integers
 from catlib._word2vec.text import END, Tokens
 

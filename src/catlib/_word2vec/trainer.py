@@ -8,7 +8,7 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from catlib._tree import Tree
+from catlib._trees.tree import Tree
 from catlib._validation import Floats, Integers
 from catlib._word2vec.layers import Noise, Paths, aligned_zeros
 from catlib._word2vec.settings import Settings

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from catlib_book._command.folders import CommandError, require_writable
-from catlib_book._course import ROOT
+from catlib_book._course.pages import ROOT
 
 # The digest of every file that a build has put in the folder, one to a line.
 LEDGER = ".catlib-book-files"

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from catlib_book._course import chapters
+from catlib_book._course.pages import chapters
 
 
 class CommandError(Exception):

@@ -5,8 +5,8 @@ from pathlib import Path
 from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
 
-from catlib_book._copies import fresh_copy
-from catlib_book._course import solutions
+from catlib_book._course.copies import fresh_copy
+from catlib_book._course.pages import solutions
 
 
 def start_lab(folder: Path) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from catlib_book._command.folders import CommandError, command_line
 from catlib_book._command.verdicts import verdicts
-from catlib_book._copies import DamagedNotebookError, holds_solutions, read
-from catlib_book._course import chapters
-from catlib_book._result import Status
+from catlib_book._course.copies import DamagedNotebookError, holds_solutions, read
+from catlib_book._course.pages import chapters
+from catlib_book._grading.result import Status
 
 RANKS: tuple[Status, ...] = ("not attempted", "failed", "passed")
 LABELS: dict[Status, str] = {

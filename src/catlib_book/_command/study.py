@@ -4,21 +4,21 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from catlib_book import _course
 from catlib_book._command.folders import command_line, require_writable
-from catlib_book._copies import DamagedNotebookError, as_bytes, fresh_copy, read, version
+from catlib_book._course import pages
+from catlib_book._course.copies import DamagedNotebookError, as_bytes, fresh_copy, read, version
 
 
 def copy_course(folder: Path, *, update: bool) -> None:
     require_writable(folder)
-    for page in _course.BOOK.rglob("*.md"):  # the chapters link to these
+    for page in pages.BOOK.rglob("*.md"):  # the chapters link to these
         with suppress(FileExistsError):
-            _create(folder / page.relative_to(_course.BOOK), page.read_bytes())
+            _create(folder / page.relative_to(pages.BOOK), page.read_bytes())
 
-    originals = _course.chapters() + _course.solutions()
+    originals = pages.chapters() + pages.solutions()
     added, behind = 0, False
     for original in originals:
-        name, fresh = original.relative_to(_course.BOOK), fresh_copy(original)
+        name, fresh = original.relative_to(pages.BOOK), fresh_copy(original)
         path = folder / name
         if not path.exists():
             _create(path, as_bytes(fresh))

@@ -4,8 +4,8 @@ import re
 
 from nbformat import NotebookNode
 
-from catlib_book._copies import DamagedNotebookError
-from catlib_book._result import HEADLINES, Status
+from catlib_book._course.copies import DamagedNotebookError
+from catlib_book._grading.result import HEADLINES, Status
 
 CALL = re.compile(r"""\bcheck\(\s*["']([\w-]+)["']""")
 

@@ -3,7 +3,7 @@
 import nbformat
 from sphinx.application import Sphinx
 
-from catlib_book._course import chapters
+from catlib_book._course.pages import chapters
 
 MARK = "<!-- further reading -->"
 

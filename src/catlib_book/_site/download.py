@@ -6,7 +6,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from catlib_book._copies import as_bytes, fresh_copy
+from catlib_book._course.copies import as_bytes, fresh_copy
 
 
 def offer_notebook(

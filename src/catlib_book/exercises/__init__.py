@@ -3,37 +3,37 @@
 The modules hold trials and known wrong answers. The worked solutions are in book/solutions.
 """
 
-from catlib_book._exercise import FunctionExercise, NumberExercise
+from catlib_book._grading.exercise import FunctionExercise, NumberExercise
 from catlib_book.exercises import (
-    _calibration,
-    _categorical,
-    _choosing,
-    _hierarchical,
-    _huffman,
-    _log_sum_exp,
-    _multinomial,
-    _one_hot,
-    _online,
-    _regression,
-    _sampling,
-    _softmax,
-    _word2vec,
+    _01_categorical,
+    _02_one_hot,
+    _03_multinomial,
+    _04_softmax,
+    _05_logistic_regression,
+    _06_log_sum_exp,
+    _07_hierarchical_softmax,
+    _08_huffman,
+    _09_word2vec,
+    _10_choosing_a_tree,
+    _11_sampling,
+    _12_calibration,
+    _13_online_softmax,
 )
 
 CHAPTERS = (
-    _categorical,
-    _one_hot,
-    _multinomial,
-    _softmax,
-    _regression,
-    _log_sum_exp,
-    _hierarchical,
-    _huffman,
-    _word2vec,
-    _choosing,
-    _sampling,
-    _calibration,
-    _online,
+    _01_categorical,
+    _02_one_hot,
+    _03_multinomial,
+    _04_softmax,
+    _05_logistic_regression,
+    _06_log_sum_exp,
+    _07_hierarchical_softmax,
+    _08_huffman,
+    _09_word2vec,
+    _10_choosing_a_tree,
+    _11_sampling,
+    _12_calibration,
+    _13_online_softmax,
 )
 
 EXERCISES: dict[str, FunctionExercise | NumberExercise] = {

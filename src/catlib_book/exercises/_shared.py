@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from catlib import Tree
-from catlib_book._attempt import describe
-from catlib_book._exercise import BadAnswer, Function, Mistake, variants
+from catlib_book._grading.attempt import describe
+from catlib_book._grading.exercise import BadAnswer, Function, Mistake, variants
 
 EPSILONS = (1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 2**-52, 1e-300)  # added to avoid log 0
 

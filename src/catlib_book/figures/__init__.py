@@ -1,20 +1,26 @@
 """The book's pictures and sliders. Each function returns an object that displays itself."""
 
-from catlib_book.figures._calibration import calibration_slider, reliability_diagram
-from catlib_book.figures._categorical import inverse_cdf, likelihood_slider, simplex
+from catlib_book.figures._01_categorical import inverse_cdf, likelihood_slider, simplex
+from catlib_book.figures._02_one_hot import digits, labelled_matrix, matrices, relabelling_slider
+from catlib_book.figures._03_multinomial import binomial_chain, multinomial_slider, topic_rates
+from catlib_book.figures._04_softmax import temperature_slider, token_bars
+from catlib_book.figures._05_logistic_regression import (
+    decision_regions,
+    training_slider,
+    weight_images,
+)
+from catlib_book.figures._06_log_sum_exp import precision_slider, safe_exponents
+from catlib_book.figures._07_hierarchical_softmax import flow_slider
+from catlib_book.figures._08_huffman import merge_slider
+from catlib_book.figures._09_word2vec import map_slider, window_diagram
+from catlib_book.figures._10_choosing_a_tree import dot_plot, split_slider, taxonomy_diagram
+from catlib_book.figures._11_sampling import alias_columns, truncation_slider
+from catlib_book.figures._12_calibration import calibration_slider, reliability_diagram
+from catlib_book.figures._13_online_softmax import attention_tiles, stream_slider
 from catlib_book.figures._charts import bars, curves, histogram, strips
-from catlib_book.figures._choosing import dot_plot, split_slider, taxonomy_diagram
-from catlib_book.figures._log_sum_exp import precision_slider, safe_exponents
-from catlib_book.figures._multinomial import binomial_chain, multinomial_slider, topic_rates
-from catlib_book.figures._one_hot import digits, labelled_matrix, matrices, relabelling_slider
-from catlib_book.figures._online import attention_tiles, stream_slider
 from catlib_book.figures._picture import Picture
-from catlib_book.figures._regression import decision_regions, training_slider, weight_images
-from catlib_book.figures._sampling import alias_columns, truncation_slider
 from catlib_book.figures._slider import Slider
-from catlib_book.figures._softmax import temperature_slider, token_bars
-from catlib_book.figures._trees import flow_slider, merge_slider, tree_diagram
-from catlib_book.figures._word2vec import map_slider, window_diagram
+from catlib_book.figures._trees import tree_diagram
 
 __all__ = [
     "Picture",

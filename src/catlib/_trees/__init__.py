@@ -1,0 +1,1 @@
+"""Binary trees, the ways to build them, and the hierarchical softmax that runs on them."""

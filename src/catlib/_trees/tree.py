@@ -1,0 +1,227 @@
+"""Binary trees in flat arrays. Nothing here recurses, so a tree may be as deep as it is wide."""
+
+from collections import deque
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from catlib._trees.clustering import Taxonomy, split_repeatedly
+from catlib._trees.tree_inputs import as_children, as_leaf, as_weights
+from catlib._validation import Integers, Seed, as_size
+
+
+class Tree:
+    """A binary tree with V leaves and V - 1 inner nodes, each of which has two children.
+
+    Introduced in :doc:`/book/07-hierarchical-softmax`. Instances are immutable.
+
+    Parameters
+    ----------
+    children : array_like, shape (V - 1, 2)
+        The left and right child of each inner node. As in SciPy's linkage, 0 to V - 1 are the
+        leaves and V + i is the inner node of row i. Children come before their parent, so the
+        root is the last row. No rows make a tree of one leaf.
+
+    Examples
+    --------
+    >>> tree = Tree([[1, 2], [0, 3]])
+    >>> print(tree.n_leaves, tree.depths)
+    3 [1 2 2]
+    """
+
+    __slots__ = ("_children", "_depths", "_place")
+
+    def __init__(self, children: ArrayLike) -> None:
+        self._children = as_children(children)
+        # Where each node but the root stands in children: 2 * row + column.
+        self._place = np.empty(self._children.size, dtype=np.int64)
+        self._place[self._children.ravel()] = np.arange(self._children.size)
+        self._depths = _leaf_depths(self._place)
+        self._children.flags.writeable = self._depths.flags.writeable = False
+
+    def __repr__(self) -> str:
+        leaves = "1 leaf" if self.n_leaves == 1 else f"{self.n_leaves:,} leaves"
+        return f"<Tree of {leaves} and depth {self._depths.max():,}>"
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Integers]]:
+        return type(self), (self._children,)  # copied arrays would come back writeable
+
+    @property
+    def children(self) -> Integers:
+        """The left and right child of each inner node, as a read-only (V - 1, 2) array."""
+        return self._children
+
+    @property
+    def n_leaves(self) -> int:
+        """The number of leaves, V."""
+        return len(self._depths)
+
+    @property
+    def depths(self) -> Integers:
+        """The number of decisions on the way to each leaf, as a read-only vector."""
+        return self._depths
+
+    def path(self, leaf: int) -> tuple[Integers, Integers]:
+        """Return the inner nodes from the root down to `leaf`, and the turn taken at each.
+
+        Introduced in :doc:`/book/07-hierarchical-softmax`.
+
+        Returns
+        -------
+        nodes : ndarray, shape (depth,)
+            Rows of `children`.
+        signs : ndarray, shape (depth,)
+            +1 for a turn to the left, and -1 for a turn to the right.
+
+        Examples
+        --------
+        >>> print(*Tree([[1, 2], [0, 3]]).path(1))
+        [1 0] [-1  1]
+        """
+        V = self.n_leaves
+        node, root = as_leaf(leaf, V, name="leaf"), 2 * V - 2
+        nodes, signs = [], []
+        while node != root:
+            row, column = divmod(self._place.item(node), 2)  # children[row, column]
+            nodes.append(row)
+            signs.append(+1 if column == 0 else -1)
+            node = V + row
+        return np.array(nodes[::-1], np.int64), np.array(signs[::-1], np.int64)
+
+    @classmethod
+    def huffman(cls, counts: ArrayLike) -> Self:
+        """Return a tree of least cost Σ count × depth, by merging the two lightest nodes.
+
+        Derived in :doc:`/book/08-huffman`. Row i of `children` is the i-th merge, with the
+        lighter node on the left. Of nodes that weigh the same, the lowest-numbered goes first.
+
+        Parameters
+        ----------
+        counts : array_like, shape (V,)
+            How often each leaf occurs: finite and 0 or more. Probabilities serve too. Integers
+            of any size are added exactly.
+
+        Examples
+        --------
+        >>> print(Tree.huffman([5, 1, 1, 2]).depths)
+        [1 3 3 2]
+        """
+        weight = as_weights(counts)  # a list of Python numbers, whose sums cannot wrap
+        V = len(weight)
+        leaves = deque(sorted(range(V), key=weight.__getitem__))
+        merged: deque[int] = deque()  # stays sorted: no merge is lighter than the last
+
+        def pop_lightest() -> int:
+            if leaves and (not merged or weight[leaves[0]] <= weight[merged[0]]):
+                return leaves.popleft()
+            return merged.popleft()
+
+        children = []
+        for parent in range(V, 2 * V - 1):
+            left, right = pop_lightest(), pop_lightest()
+            children += [left, right]
+            weight.append(weight[left] + weight[right])
+            merged.append(parent)
+        return cls(np.array(children).reshape(V - 1, 2))
+
+    @classmethod
+    def balanced(cls, n_leaves: int) -> Self:
+        """Return the tree that halves the leaves 0, 1, ..., V - 1 again and again.
+
+        Introduced in :doc:`/book/07-hierarchical-softmax`. The leaves run from left to right,
+        an odd one goes to the left half, and every depth is log₂ V rounded up or down.
+
+        Examples
+        --------
+        >>> print(Tree.balanced(5).depths)
+        [3 3 2 2 2]
+        """
+        V = as_size(n_leaves, name="n_leaves", minimum=1)
+        runs = deque([(0, V)] if V > 1 else [])  # the leaves under each unsplit node
+        children, node = [], 2 * V - 2  # inner nodes are numbered from the root down
+        while runs:
+            start, stop = runs.popleft()
+            middle = (start + stop + 1) // 2
+            for first, end in (middle, stop), (start, middle):
+                if end - first == 1:
+                    children.append(first)
+                else:
+                    node -= 1
+                    children.append(node)
+                    runs.append((first, end))
+        return cls(np.array(children[::-1]).reshape(V - 1, 2))
+
+    @classmethod
+    def random(cls, n_leaves: int, *, rng: Seed = None) -> Self:
+        """Return a balanced tree whose leaves are shuffled.
+
+        Introduced in :doc:`/book/07-hierarchical-softmax`.
+
+        Parameters
+        ----------
+        n_leaves : int
+            The number of leaves, V.
+        rng : numpy.random.Generator or int, optional
+            A generator, or a seed for a new one.
+
+        Examples
+        --------
+        >>> print(np.sort(Tree.random(5, rng=0).depths))
+        [2 2 2 3 3]
+        """
+        children = cls.balanced(n_leaves).children.copy()
+        is_leaf = children < n_leaves
+        children[is_leaf] = np.random.default_rng(rng).permutation(children[is_leaf])
+        return cls(children)
+
+    @classmethod
+    def clustered(cls, vectors: ArrayLike, *, rng: Seed = None) -> Self:
+        """Return the tree that splits the leaves' vectors in two by k-means, again and again.
+
+        Introduced in :doc:`/book/10-choosing-a-tree`. The two sides need not be of equal size.
+
+        Parameters
+        ----------
+        vectors : array_like, shape (V, D)
+            A point for each leaf. Distances are Euclidean: normalise the rows to use cosines.
+        rng : numpy.random.Generator or int, optional
+            A generator, or a seed for a new one.
+
+        Examples
+        --------
+        >>> print(Tree.clustered([[0], [10], [1]], rng=0).depths)
+        [2 1 2]
+        """
+        return cls(split_repeatedly(None, vectors, rng))
+
+    @classmethod
+    def from_taxonomy(cls, paths: Taxonomy, vectors: ArrayLike, *, rng: Seed = None) -> Self:
+        """Return a taxonomy made binary: k-means splits each node of more than two children.
+
+        Introduced in :doc:`/book/10-choosing-a-tree`. A child stands at the mean of its leaves'
+        vectors, and a node with one child disappears. `vectors` and `rng` are as in `clustered`.
+
+        Parameters
+        ----------
+        paths : iterable of sequences
+            For each leaf, the names of its ancestors from the root down, of any number.
+
+        Examples
+        --------
+        >>> paths = [["animal", "pet"], ["animal", "pet"], ["animal"], ["plant"]]
+        >>> print(Tree.from_taxonomy(paths, np.eye(4), rng=0).depths)
+        [3 3 2 1]
+        """
+        return cls(split_repeatedly(paths, vectors, rng))
+
+
+def _leaf_depths(place: Integers) -> Integers:
+    """Count each leaf's ancestors in jumps that double, so that a chain too takes few passes."""
+    root, V = len(place), len(place) // 2 + 1
+    ancestor = np.append(V + place // 2, root)
+    distance = np.append(np.ones_like(place), 0)
+    while ancestor.min() < root:
+        distance += distance[ancestor]
+        ancestor = ancestor[ancestor]
+    return distance[:V].copy()

@@ -1,0 +1,1 @@
+"""The course's own pages, and the copies that learners are given."""

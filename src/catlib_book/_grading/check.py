@@ -1,0 +1,30 @@
+"""Grade a learner's answer."""
+
+from difflib import get_close_matches
+
+from catlib_book._grading.result import Result
+from catlib_book.exercises import EXERCISES
+
+
+def check(exercise_id: str, answer: object) -> Result:
+    """Grade an answer to an exercise. A mistake is reported, never raised.
+
+    Parameters
+    ----------
+    exercise_id : str
+        The name in the exercise's answer cell.
+    answer : function or number
+        A function is tried on many inputs, and the simplest one that fails is shown.
+
+    Examples
+    --------
+    >>> check("pmf-by-hand", ...)
+    pmf-by-hand: not attempted yet
+    """
+    if not isinstance(exercise_id, str):
+        return Result("check", "failed", hint='The name comes first: check("name", answer).')
+    if exercise_id not in EXERCISES:
+        (nearest,) = get_close_matches(exercise_id, EXERCISES, n=1, cutoff=0)
+        hint = f'No exercise has this name. The nearest is "{nearest}".'
+        return Result(exercise_id, "failed", hint=hint)
+    return EXERCISES[exercise_id].grade(answer)

@@ -1,0 +1,343 @@
+"""Checks for chapter 1."""
+
+from fractions import Fraction
+from functools import partial
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from catlib import Categorical
+from catlib_book._grading.exercise import (
+    Case,
+    Function,
+    FunctionExercise,
+    Mistake,
+    NumberExercise,
+    case,
+    variants,
+)
+from catlib_book.exercises._shared import EPSILONS
+
+LARGEST_UNIFORM = 1 - 2**-53
+
+
+def _fit(labels: Any, n_classes: int, alpha: float) -> Any:
+    return Categorical.fit(labels, n_classes, pseudocount=alpha).p
+
+
+def _counts(labels: Any, n_classes: int) -> Any:
+    return np.bincount(labels, minlength=n_classes)
+
+
+def _smoothing_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_fit, labels=[0, 1, 1, 1], n_classes=2, alpha=0.0),
+        case(_fit, labels=[0, 1, 1, 1], n_classes=2, alpha=1.0),
+        case(_fit, labels=[0, 2, 2], n_classes=3, alpha=0.5),
+        case(_fit, labels=[0, 0], n_classes=3, alpha=1.0),
+        *(
+            case(_fit, labels=rng.integers(size, size=20), n_classes=size, alpha=rng.uniform(0, 3))
+            for size in range(1, 27)
+        ),
+    ]
+
+
+def _invert_exactly(p: Any, u: Any) -> Any:
+    totals = list(accumulate(map(Fraction, p)))
+    return np.array([sum(total <= Fraction(x) * totals[-1] for total in totals) for x in u])
+
+
+def _inverse_cdf_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_invert_exactly, p=[0.25, 0.75], u=[0.1, 0.6, 0.9]),
+        case(_invert_exactly, p=[0.5, 0.125, 0.375], u=[0.55, 0.2, 0.7]),
+        case(_invert_exactly, p=[0.5, 0.5], u=[0.5]),
+        case(_invert_exactly, p=[0.0, 0.5, 0.0, 0.5], u=[0.0, 0.5]),
+        *(
+            case(_invert_exactly, p=rng.dirichlet(np.ones(c)), u=rng.random(8))
+            for c in range(1, 21)
+        ),
+    ]
+
+
+def _short_cdf_cases() -> list[Case]:
+    ends = [0.0, LARGEST_UNIFORM]
+    return [
+        *_inverse_cdf_cases()[:4],
+        case(_invert_exactly, p=[0.1] * 10, u=[LARGEST_UNIFORM]),
+        case(_invert_exactly, p=[0.1] * 10 + [0.0], u=[LARGEST_UNIFORM]),
+        case(_invert_exactly, p=[0.3333333] * 3 + [0.0], u=[0.5, 0.99999995]),
+        *(case(_invert_exactly, p=[0.0] + [1 / c] * c + [0.0] * 2, u=ends) for c in range(1, 30)),
+    ]
+
+
+def _search(cdf: Any, u: Any) -> Any:
+    return np.searchsorted(cdf, u, side="right")
+
+
+def _gap_goes_to(label: Any, p: Any, u: Any) -> Any:
+    labels = _search(np.cumsum(p), u)
+    return np.where(labels < len(p), labels, label)
+
+
+def _surprises(train: Any, test: Any, n_classes: int) -> Any:
+    return -Categorical.fit(train, n_classes).logpmf(test) / np.log(2)
+
+
+def _bits(train: Any, test: Any, n_classes: int) -> Any:
+    return _surprises(train, test, n_classes).mean()
+
+
+def _padded_bits(epsilon: float, train: Any, test: Any, n_classes: int) -> Any:
+    return -np.log2(_fit(train, n_classes, 0)[test] + epsilon).mean()
+
+
+def _unseen_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_bits, train=[0, 1, 1, 1], test=[0, 0, 1], n_classes=2),
+        case(_bits, train=[0, 1], test=[0, 2], n_classes=3),
+        case(_bits, train=[0, 1], test=[0, 1, 1], n_classes=3),
+        *(
+            case(_bits, train=rng.integers(c, size=20), test=rng.integers(c, size=5), n_classes=c)
+            for c in range(2, 22)
+        ),
+    ]
+
+
+LEFT_SIDE: Mistake[Function] = Mistake(
+    lambda p, u: np.searchsorted(np.cumsum(p), u),
+    "This u lies exactly on a boundary, and you gave it to the class on the left. Each interval "
+    "includes its left end and excludes its right, just as the range of u itself does.",
+)
+
+EXERCISES: list[FunctionExercise | NumberExercise] = [
+    NumberExercise(
+        "estimate-by-hand",
+        expected=5 / 14,
+        hint="Write out all six counts, add the pseudocount to each, and then normalise.",
+        mistakes=[
+            Mistake(4 / 8, "That is the maximum-likelihood estimate. Where is the pseudocount?"),
+            Mistake(5 / 8, "The imaginary rolls count towards the total as well."),
+            Mistake(5 / 9, "Every face gets an imaginary roll, not only the face you ask about."),
+            Mistake(5 / 12, "The faces that never came up get their pseudocount too."),
+            Mistake(4 / 14, "The total is right, but face 2 has an imaginary roll of its own."),
+            Mistake(1 / 6, "That is the estimate before any roll. The real rolls count too."),
+            Mistake(5, "That is the smoothed count. A probability is a share of the total."),
+        ],
+    ),
+    NumberExercise(
+        "entropy-by-hand",
+        expected=1.75,
+        hint="Find each class's surprise in bits, then weight it by that class's probability.",
+        mistakes=[
+            Mistake(
+                1.75 * np.log(2), "That is the entropy in nats. Bits use logarithms to base 2."
+            ),
+            Mistake(
+                np.nan, "0 × log 0 gave NaN. A class that never occurs is left out of the sum."
+            ),
+            Mistake(-1.75, "The logarithm of a probability is negative; surprise is not."),
+            Mistake(9, "You added the surprises. The entropy is their weighted average."),
+            Mistake(9 / 4, "Likely classes occur more often, so their surprises weigh more."),
+            Mistake(2, "That would be right if the four possible classes were equally likely."),
+            Mistake(
+                9 / 5,
+                "That is the plain average over five classes. Weight each by its probability.",
+            ),
+            Mistake(
+                np.log2(5),
+                "That is the most that five classes can have, when all are equally likely.",
+            ),
+            Mistake(1.75 * np.log10(2), "Those logarithms are to base 10. Bits use base 2."),
+        ],
+    ),
+    FunctionExercise(
+        "smoothing",
+        _smoothing_cases,
+        hint="Count every class, add alpha to each count, and make the result sum to 1.",
+        mistakes=[
+            Mistake(
+                lambda y, c, a: _counts(y, c) + a, "These are counts. What should they sum to?"
+            ),
+            Mistake(
+                lambda y, c, a: _counts(y, c) / len(y), "alpha has no effect on your estimate."
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / len(y),
+                "Your probabilities sum to more than 1: the total lacks the pseudocounts.",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) + a),
+                "You added alpha to the total once. How many times did you add it to the counts?",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) + c),
+                "You added 1 to the total for each class, but each class gained alpha.",
+            ),
+            Mistake(
+                lambda y, c, a: (np.bincount(y) + a) / (len(y) + c * a),
+                "np.bincount stops at the largest label that it sees. Can you make it go on?",
+            ),
+            Mistake(
+                lambda y, c, a: _fit(y, y.max() + 1, a),
+                "The last class never occurred, and it has vanished from your result. The labels "
+                "alone cannot tell you how many classes there are.",
+            ),
+            Mistake(
+                lambda y, c, a: (np.unique_counts(y).counts + a) / (len(y) + c * a),
+                "You counted only the classes that occurred. The others need an entry too.",
+            ),
+            Mistake(
+                lambda y, c, a: _fit(y, c, 1),
+                "You always add 1. The pseudocount is the argument alpha.",
+            ),
+            Mistake(
+                lambda y, c, a: _counts(y, c) / (len(y) + c * a),
+                "The total includes the pseudocounts, but the counts do not.",
+            ),
+            Mistake(
+                lambda y, c, a: _counts(y, c) / len(y) + a,
+                "You added alpha to the probabilities. It is a count, so add it before dividing.",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) + len(set(y)) * a),
+                "Your total has pseudocounts only for the classes that occurred. All get one.",
+            ),
+            Mistake(
+                lambda y, c, a: _fit(np.unique(y), c, a),
+                "Each class was counted once at most. `counts[labels] += 1` does not accumulate.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "inverse-cdf",
+        _inverse_cdf_cases,
+        hint="Draw the intervals for this p on paper, and mark where each u falls.",
+        mistakes=[
+            LEFT_SIDE,
+            *variants(
+                "You compared u with the probabilities themselves. The boundaries between the "
+                "intervals are their running totals.",
+                _search,
+                lambda p, u: _search(np.sort(p), u),
+            ),
+            Mistake(
+                lambda p, u: [bool(total > u) for total in np.cumsum(p)].index(True),
+                "Here u is a whole vector, so it cannot go in an `if`. Each entry needs a label.",
+            ),
+            Mistake(
+                lambda p, u: _search(np.cumsum(p), u) + 1,
+                "Every label is one too large. Formulas count classes from 1, but code from 0.",
+            ),
+            Mistake(
+                lambda p, u: len(p) - _search(np.cumsum(p), u),
+                "You counted the totals that lie above u. Which ones has u already passed?",
+            ),
+            Mistake(
+                lambda p, u: (u[:, np.newaxis] >= np.cumsum(p)).argmax(axis=1),
+                "argmax finds the first True in each row. With your comparison, where is that?",
+            ),
+            Mistake(
+                lambda p, u: (u * len(p)).astype(int),
+                "Your intervals are all equally wide. Each should be as wide as its probability.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "unseen-letter",
+        _unseen_cases,
+        hint="Look up the probability of each test label, take -log2 of each, and average.",
+        mistakes=[
+            Mistake(
+                lambda *data: np.ma.masked_invalid(_surprises(*data)).mean(),
+                "You left out a label that the model called impossible. That was its worst "
+                "prediction: what should it cost?",
+            ),
+            Mistake(
+                lambda *data: np.nan_to_num(_surprises(*data), posinf=0).mean(),
+                "A label of probability 0 cost you nothing, as if the model had been sure of it.",
+            ),
+            Mistake(
+                lambda train, test, c: -_fit(test, c, 0) @ np.log2(_fit(train, c, 0)),
+                "A class that is in neither set gave you 0 × ∞, which is NaN. Does a class that "
+                "never occurs in the test set need a term at all?",
+            ),
+            Mistake(lambda *data: _bits(*data) * np.log(2), "This is in nats; we asked for bits."),
+            Mistake(
+                lambda train, test, c: _bits(train, test, c) if _counts(train, c).all() else np.inf,
+                "A class of probability 0 costs nothing unless it occurs in the test set.",
+            ),
+            Mistake(lambda *data: -_bits(*data), "Surprise is minus the logarithm."),
+            Mistake(lambda *data: _surprises(*data).sum(), "This is the total, not the average."),
+            Mistake(
+                lambda train, test, c: _bits(train, train, c),
+                "You scored the training labels. The model is judged on the test labels.",
+            ),
+            Mistake(
+                lambda train, test, c: -np.log2(_fit(train, c, 0)[test].mean()),
+                "You averaged the probabilities. Take the logarithm of each one first.",
+            ),
+            Mistake(
+                lambda train, test, c: -np.log2(_fit(train, c, 1)[test]).mean(),
+                "You smoothed the counts. This exercise asks for the plain frequencies.",
+            ),
+            Mistake(
+                lambda train, test, c: -np.log2(_counts(train, c)[test] / len(test)).mean(),
+                "The training counts were divided by the size of the test set.",
+            ),
+            Mistake(
+                lambda train, test, c: -np.log2(np.bincount(train)[test] / len(train)).mean(),
+                "np.bincount stops at the largest training label, but the test set may go higher.",
+            ),
+            *variants(
+                "A small constant in the logarithm has hidden a score that should be infinite.",
+                *(partial(_padded_bits, epsilon) for epsilon in EPSILONS),
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "short-cdf",
+        _short_cdf_cases,
+        hint="Print the running totals for this p in full. Which class should own the very top?",
+        mistakes=[
+            LEFT_SIDE,
+            Mistake(
+                lambda p, u: _search(np.cumsum(p), u),
+                "There is no class with that label. The last running total rounded to just below "
+                "1, and u fell into the gap above it.",
+            ),
+            Mistake(
+                lambda p, u: np.minimum(_search(np.cumsum(p), u), len(p) - 1),
+                "You gave the gap at the top to the last class, but here that class is impossible.",
+            ),
+            Mistake(
+                lambda p, u: _search(np.cumsum(p / p.sum()), u),
+                "Dividing p by its sum is not enough: the running totals are rounded afterwards, "
+                "and can still end below 1. Which numbers must end at exactly 1?",
+            ),
+            Mistake(
+                lambda p, u: _search(np.cumsum(p), u * p.sum()),
+                "Rescaling is a good idea, but p.sum() adds in a different order from np.cumsum "
+                "and can round to a larger number. Which total should you scale by?",
+            ),
+            *variants(
+                "A u in the gap at the top jumped back to an early class. A larger u must never "
+                "give a smaller label.",
+                lambda p, u: _gap_goes_to(0, p, u),
+                lambda p, u: _gap_goes_to(p.argmax(), p, u),
+            ),
+            Mistake(
+                lambda p, u: _gap_goes_to(len(p) - 1 - (p[-1] == 0), p, u),
+                "You stepped back over one impossible class, but there may be several.",
+            ),
+            Mistake(
+                lambda p, u: np.minimum(_search(np.cumsum(p), u), np.count_nonzero(p) - 1),
+                "You counted the possible classes, but impossible ones can come before them too.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,397 @@
+"""Checks for chapter 2."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.special import xlogy
+
+from catlib import one_hot
+from catlib_book._grading.exercise import (
+    Case,
+    FunctionExercise,
+    Mistake,
+    NumberExercise,
+    case,
+    variants,
+)
+from catlib_book.exercises._shared import EPSILONS
+
+
+def _encode_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(one_hot, labels=[1, 0, 1], n_classes=2),
+        case(one_hot, labels=[2, 0], n_classes=3),
+        case(one_hot, labels=[0, 1], n_classes=4),
+        *(case(one_hot, labels=rng.integers(c, size=7), n_classes=c) for c in range(1, 21)),
+    ]
+
+
+def _ones_at(index: Any, shape: tuple[int, int]) -> Any:
+    y = np.zeros(shape)
+    y[index] = 1
+    return y
+
+
+def _decode(scores: Any) -> Any:
+    return np.argmax(scores, axis=-1)
+
+
+def _decode_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    shapes = [(4,), (2, 2, 3), (1, 5), (5, 1), (6, 6), (3, 4, 10), (20, 10)]
+    return [
+        case(_decode, scores=[[0.0, 0.0, 1.0], [1.0, 0.0, 0.0]]),
+        case(_decode, scores=[[0.4, 0.1, 0.5], [-0.9, 0.7, 0.2]]),
+        case(_decode, scores=[[0.2, 0.4, 0.4]]),
+        *(case(_decode, scores=rng.normal(size=shape).round(2)) for shape in shapes),
+    ]
+
+
+def _guard_cases() -> list[Case]:
+    return [
+        *_encode_cases()[:3],
+        case(one_hot, labels=[0, -1], n_classes=3),
+        case(one_hot, labels=[3, 1], n_classes=3),
+        case(one_hot, labels=[0, -100, 1], n_classes=200),
+        case(one_hot, labels=[0, 7], n_classes=3),
+        *_encode_cases()[3:],
+    ]
+
+
+def _encode_unless(invalid: Any, labels: Any, n_classes: int, error: Any = ValueError) -> Any:
+    if invalid:
+        raise error
+    return np.eye(n_classes)[labels]
+
+
+def _outside(labels: Any, n_classes: int) -> Any:
+    return (labels < 0) | (labels >= n_classes)
+
+
+def _cross_entropy(t: Any, p: Any) -> Any:
+    return -xlogy(t, p).sum()
+
+
+def _padded_cross_entropy(epsilon: float, t: Any, p: Any) -> Any:
+    return _cross_entropy(t, np.maximum(p, epsilon))
+
+
+def _zero_log_zero_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_cross_entropy, t=[1.0, 0.0], p=[0.25, 0.75]),
+        case(_cross_entropy, t=[0.75, 0.25], p=[0.6, 0.4]),
+        case(_cross_entropy, t=[1.0, 0.0, 0.0], p=[0.5, 0.5, 0.0]),
+        case(_cross_entropy, t=[0.5, 0.5], p=[1.0, 0.0]),
+        case(_cross_entropy, t=[0.0, 1.0], p=[1.0, 1e-300]),
+        *(
+            case(_cross_entropy, t=rng.dirichlet(np.ones(c)), p=rng.dirichlet(np.ones(c)))
+            for c in range(2, 20)
+        ),
+    ]
+
+
+def _refit_without_first_column(intercept: float, weights: Any) -> Any:
+    design = np.eye(len(weights))
+    design[:, 0] = 1
+    return np.linalg.solve(design, intercept + weights)
+
+
+def _dummy_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_refit_without_first_column, intercept=10.0, weights=[1.0, 3.0, 8.0]),
+        *(
+            case(_refit_without_first_column, intercept=rng.normal(), weights=rng.normal(size=c))
+            for c in range(2, 20)
+        ),
+    ]
+
+
+def _transposed_product(labels: Any, rows: Any, n_classes: int) -> Any:
+    return one_hot(labels, n_classes).T @ rows
+
+
+def _scatter_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    rows = [[1.0, 2.0], [10.0, 20.0]]
+    return [
+        case(_transposed_product, labels=[2, 0], rows=rows, n_classes=3),
+        case(_transposed_product, labels=[1, 1], rows=rows, n_classes=2),
+        case(_transposed_product, labels=[1, 0], rows=rows, n_classes=4),
+        *(
+            case(
+                _transposed_product,
+                labels=rng.integers(c, size=9),
+                rows=rng.normal(size=(9, 3)),
+                n_classes=c,
+            )
+            for c in range(1, 15)
+        ),
+    ]
+
+
+def _buffered_add(labels: Any, rows: Any, n_classes: int) -> Any:
+    totals = np.zeros((n_classes, rows.shape[1]))
+    totals[labels] += rows
+    return totals
+
+
+EXERCISES: list[FunctionExercise | NumberExercise] = [
+    FunctionExercise(
+        "encode",
+        _encode_cases,
+        hint="Row n should be all zeros, except for a 1 in column labels[n].",
+        mistakes=[
+            Mistake(
+                lambda y, c: _ones_at(np.s_[:, y], (len(y), c)),
+                "You filled whole columns. Each label belongs to one row, so pair every column "
+                "index with a row index.",
+            ),
+            Mistake(
+                lambda y, c: one_hot(y, c).T,
+                "Your result is transposed: we want a row for each example.",
+            ),
+            Mistake(
+                lambda y, c: one_hot(y, y.max() + 1),
+                "You took the width from the labels, and this batch lacks the last classes.",
+            ),
+            Mistake(
+                lambda y, c: np.eye(c)[y - 1],
+                "Each 1 is a column too far left. In code, the labels already count from 0.",
+            ),
+            Mistake(
+                lambda y, c: _ones_at(y, (len(y), c)),
+                "You filled whole rows. A label picks a column, within its own example's row.",
+            ),
+            Mistake(
+                lambda y, c: y[:, np.newaxis] == np.arange(1, c + 1),
+                "Your columns stand for the classes from 1 up, so label 0 has no place.",
+            ),
+            Mistake(
+                lambda y, c: y[:, np.newaxis] == np.unique(y),
+                "Only the classes in this batch got a column. Every class needs one.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "decode",
+        _decode_cases,
+        hint="For each example, return the position of the first of its largest scores.",
+        mistakes=[
+            Mistake(np.argmax, "You searched the whole array at once. Each example needs a label."),
+            Mistake(
+                lambda s: s.argmax(axis=0),
+                "You found the best example for each class. Which axis holds the classes?",
+            ),
+            Mistake(
+                lambda s: s.argmax(axis=1),
+                "Axis 1 holds the classes only in a matrix. Can you name the last axis instead?",
+            ),
+            Mistake(
+                lambda s: s.max(axis=-1), "These are the best scores; we want their positions."
+            ),
+            Mistake(
+                lambda s: s @ np.arange(s.shape[-1]),
+                "Averaging the labels works for exact one-hot rows only. Labels are not numbers.",
+            ),
+            Mistake(
+                lambda s: s.shape[-1] - 1 - _decode(np.flip(s, axis=-1)),
+                "You gave a tie to the last of the best scores. It goes to the first.",
+            ),
+            Mistake(
+                lambda s: _decode(abs(s)),
+                "You chose the score that is largest in size. A negative score is a low one.",
+            ),
+            Mistake(
+                lambda s: np.nonzero(s == 1)[-1],
+                "You looked for entries equal to 1, but the scores need not be one-hot.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "covariance-rank",
+        expected=3,
+        rtol=0,
+        hint="Count the independent directions v for which the number v · y is the same in every "
+        "draw that can happen. The rank is what remains of the 6.",
+        mistakes=[
+            Mistake(6, "The entries of y always sum to 1, so some direction has no variance."),
+            Mistake(5, "That holds when every class is possible. Do entries 5 and 6 ever vary?"),
+            Mistake(4, "You allowed for the impossible classes. Is the sum of the rest random?"),
+            Mistake(
+                2,
+                "That is the number of impossible classes. The rank counts directions that vary.",
+            ),
+            Mistake(1, "That is the rank of θ θᵀ. The covariance has a diagonal term as well."),
+        ],
+    ),
+    FunctionExercise(
+        "label-minus-one",
+        _guard_cases,
+        hint="Raise ValueError if any label is below 0 or above n_classes - 1; else encode.",
+        mistakes=[
+            Mistake(
+                lambda y, c: np.eye(c)[y],
+                "No test of yours stopped this -1, and NumPy read it as the last class. One bad "
+                "label, on either side, must be enough.",
+            ),
+            Mistake(
+                lambda y, c: y[:, np.newaxis] == np.arange(c),
+                "The bad label became a row of zeros, and nobody was told.",
+            ),
+            Mistake(
+                lambda y, c: _encode_unless(-1 in y or y.max() >= c, y, c),
+                "-1 is refused, but it is not the only negative number.",
+            ),
+            Mistake(
+                lambda y, c: _encode_unless(y.min() < 0 or y.max() > c, y, c),
+                "A label equal to n_classes got past your test. Labels count from 0.",
+            ),
+            Mistake(
+                lambda y, c: _encode_unless(y.min() < 0, y, c),
+                "Negative labels are refused, but this one is too large. What is the largest "
+                "valid label when we count from 0?",
+            ),
+            Mistake(
+                lambda y, c: _encode_unless(y.max() >= c, y, c),
+                "Large labels are refused, but NumPy counts a negative one from the end.",
+            ),
+            Mistake(
+                lambda y, c: _encode_unless(y.min() <= 0 or y.max() >= c, y, c),
+                "You refused the label 0, which is the first valid class.",
+            ),
+            Mistake(
+                lambda y, c: _encode_unless(y.min() < 0 or y.max() >= c - 1, y, c),
+                "You refused the last valid class. Which label is the first to be too large?",
+            ),
+            Mistake(
+                lambda y, c: _encode_unless(_outside(y, c).any(), y, c, AssertionError),
+                "You found the bad label, but `assert` raises the wrong kind of exception.",
+            ),
+            *variants(
+                "You found the bad label, but only returned. A caller will miss that: use `raise`.",
+                lambda y, c: None if _outside(y, c).any() else one_hot(y, c),
+                lambda y, c: ValueError() if _outside(y, c).any() else one_hot(y, c),
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "zero-log-zero",
+        _zero_log_zero_cases,
+        hint="Add up -t log p, in nats, over just the classes whose target t is above 0. If you "
+        "are close but not equal, remove any epsilon or clipping: it changes the answer.",
+        mistakes=[
+            Mistake(
+                lambda t, p: -(t * np.log(p)).sum(),
+                "0 × log 0 became 0 × -∞, which is NaN. What should a class with no target add?",
+            ),
+            Mistake(
+                lambda t, p: -(t[p > 0] * np.log(p[p > 0])).sum(),
+                "You dropped the classes with p = 0, but this one has t > 0: the model ruled out "
+                "something that happens. Which vector decides the terms to drop?",
+            ),
+            Mistake(
+                lambda t, p: _cross_entropy(p, t),
+                "The arguments are swapped: the logarithm is taken of the prediction.",
+            ),
+            Mistake(
+                lambda t, p: -np.log(p[t.argmax()]),
+                "A look-up is right only for a one-hot target. This one is soft.",
+            ),
+            Mistake(lambda t, p: -_cross_entropy(t, p), "The minus sign is missing."),
+            Mistake(
+                lambda t, p: _cross_entropy(t, p) / np.log(2),
+                "This is in bits; we asked for nats.",
+            ),
+            *variants(
+                "An epsilon or a clip has turned an infinite loss into an arbitrary finite one.",
+                *(partial(_padded_cross_entropy, epsilon) for epsilon in EPSILONS),
+            ),
+            Mistake(
+                lambda t, p: -np.nan_to_num(t * np.log(p)).sum(),
+                "np.nan_to_num also replaces infinities, and this loss really is infinite.",
+            ),
+            Mistake(
+                lambda t, p: _cross_entropy(t, p) if p.all() else np.inf,
+                "A prediction of 0 does no harm when its target is 0 too.",
+            ),
+            *variants(
+                "You averaged over the classes. The target already weights them, so add them up.",
+                lambda t, p: _cross_entropy(t, p) / len(t),
+                lambda t, p: _cross_entropy(t, p) / np.count_nonzero(t),
+            ),
+            Mistake(
+                lambda t, p: _cross_entropy(t, p) - _cross_entropy(t, t),
+                "That is the KL divergence, which leaves out the target's own entropy.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "dummy-trap",
+        _dummy_cases,
+        hint="Write down each class's prediction under the old and the new parameters, and set "
+        "them equal, starting with class 0.",
+        mistakes=[
+            Mistake(
+                lambda b, w: np.r_[b, w[1:]],
+                "You deleted the first weight, which changes the prediction for class 0. Its "
+                "value has to go somewhere.",
+            ),
+            Mistake(
+                lambda b, w: np.r_[b + w[0], w[1:]],
+                "Class 0 is now right, but the larger intercept raised every other class too.",
+            ),
+            Mistake(
+                lambda b, w: np.r_[b, w[1:] - w[0]],
+                "The differences are right, but every prediction has dropped by the same amount.",
+            ),
+            *variants(
+                "A sign is wrong. What the intercept gains, each remaining weight must lose.",
+                lambda b, w: np.r_[b - w[0], w[1:] - w[0]],
+                lambda b, w: np.r_[b + w[0], w[1:] + w[0]],
+                lambda b, w: np.r_[b + w[0], w[0] - w[1:]],
+            ),
+            Mistake(
+                lambda b, w: np.r_[w[0], w[1:] - w[0]],
+                "The old intercept has vanished. It was part of every prediction.",
+            ),
+            Mistake(
+                lambda b, w: b + w,
+                "These are the predictions. Each new weight is added to the new intercept.",
+            ),
+            Mistake(
+                lambda b, w: np.r_[b + w[0], w - w[0]],
+                "Class 0 no longer has a weight, so leave its 0 out.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "reverse-look-up",
+        _scatter_cases,
+        hint="Row c of the result is the sum of all the given rows whose label is c.",
+        mistakes=[
+            Mistake(
+                _buffered_add,
+                "A label occurs twice and only its last row survived. With repeated indices, "
+                "neither `a[i] = b` nor `a[i] += b` accumulates.",
+            ),
+            Mistake(
+                lambda y, rows, c: _transposed_product(y, rows, y.max() + 1),
+                "A class that is absent from the batch still has a row, of zeros.",
+            ),
+            Mistake(
+                lambda y, rows, c: [
+                    rows[y == k].sum(axis=0) / max(sum(y == k), 1) for k in range(c)
+                ],
+                "You averaged each class's rows. Does the product divide by anything?",
+            ),
+            Mistake(
+                lambda y, rows, c: [rows[y == k].sum() for k in range(c)],
+                "Each class came down to one number. Sum over its examples, and keep the columns.",
+            ),
+        ],
+    ),
+]

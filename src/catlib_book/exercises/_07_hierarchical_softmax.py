@@ -1,0 +1,297 @@
+"""Checks for chapter 7."""
+
+import heapq
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+
+from catlib import HierarchicalSoftmax, Tree, log_sigmoid, sigmoid
+from catlib_book._grading.attempt import Attempt, describe
+from catlib_book._grading.exercise import (
+    BadAnswer,
+    Case,
+    Function,
+    FunctionExercise,
+    Mistake,
+    NumberExercise,
+    case,
+    variants,
+)
+
+
+def _log_p(vectors: Any, signs: Any, h: Any) -> Any:
+    return log_sigmoid(signs * (vectors @ h)).sum()
+
+
+def _gradients(vectors: Any, signs: Any, h: Any) -> Any:
+    return _from_errors(sigmoid(vectors @ h) - (signs > 0), vectors, h)
+
+
+def _from_errors(errors: Any, vectors: Any, h: Any) -> Any:
+    return np.vstack([np.outer(errors, h), errors @ vectors])
+
+
+def _path_cases(reference: Function) -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(reference, vectors=[[1.0, 0.0]], signs=[1], h=[2.0, 3.0]),
+        case(reference, vectors=[[1.0, 0.0], [0.5, -1.0]], signs=[1, -1], h=[2.0, 3.0]),
+        case(reference, vectors=[[400.0, 0.0]], signs=[-1], h=[2.0, 3.0]),
+        *(
+            case(
+                reference,
+                vectors=rng.normal(size=(depth, 3)),
+                signs=rng.choice([1, -1], depth),
+                h=rng.normal(size=3),
+            )
+            for depth in range(1, 15)
+        ),
+    ]
+
+
+def _search_case(tree: Tree, p_left: Any, k: int, allowance: int | None = None) -> Case:
+    log_p = HierarchicalSoftmax(tree, logit(p_left)[:, np.newaxis]).log_softmax([1.0])
+
+    def run(search: Function) -> object:
+        asked = set()
+
+        def ask(row: int) -> float:
+            asked.add(row)
+            if allowance is not None and len(asked) > allowance:
+                raise BadAnswer(f"You asked about more than {allowance} of the inner nodes.")
+            return float(p_left[row])
+
+        return search(tree.children.copy(), ask, k)
+
+    shown = f"children = {describe(tree.children)}\np_left gives {describe(p_left)}\nk = {k}"
+    return Case(shown, run, Attempt(np.argsort(-log_p)[:k]))
+
+
+def _search_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    lopsided = Tree([[1, 2], [0, 3]])
+    return [
+        _search_case(Tree.balanced(2), np.array([0.3]), 1),
+        _search_case(lopsided, np.array([0.55, 0.4]), 1),
+        _search_case(lopsided, np.array([0.9, 0.2]), 1),
+        *(_search_case(Tree.random(v, rng=rng), rng.random(v - 1), v // 2) for v in range(4, 16)),
+        _search_case(Tree.balanced(1024), sigmoid(rng.normal(0, 3, 1023)), 3, allowance=100),
+    ]
+
+
+def _best_first(
+    children: Any, p_left: Function, k: int, rank: Function = lambda turns: -math.prod(turns)
+) -> list[int]:
+    """Keep opening the waiting node whose turns have the lowest `rank`."""
+    V = len(children) + 1
+    leaves: list[int] = []
+    waiting: list[tuple[float, int, list[float]]] = [(0, 2 * V - 2, [])]
+    while len(leaves) < k:
+        _, node, turns = heapq.heappop(waiting)
+        if node < V:
+            leaves.append(node)
+            continue
+        left = p_left(node - V)
+        for child, p in zip(children[node - V], (left, 1 - left), strict=True):
+            heapq.heappush(waiting, (rank([*turns, p]), child, [*turns, p]))
+    return leaves
+
+
+def _descend_greedily(children: Any, p_left: Function, k: int) -> list[int]:
+    return _best_first(children, p_left, 1, lambda turns: -len(turns) - turns[-1])
+
+
+EXERCISES: list[FunctionExercise | NumberExercise] = [
+    NumberExercise(
+        "path-by-hand",
+        expected=0.43 * 0.32 * 0.28,
+        hint="Negating h negates every score, and σ(-x) = 1 - σ(x). The path stays the same.",
+        mistakes=[
+            Mistake(1 - 0.279072, "Each coin is reversed, but that does not reverse the product."),
+            Mistake(0.43 * 0.32 * 0.72, "The last coin is reversed too, though it turns right."),
+            Mistake(0.279072, "That is the probability for h. What happens to each score for -h?"),
+            Mistake(-0.279072, "A probability is never negative. Negating h negates the scores."),
+            Mistake(
+                0.57 * 0.68 * 0.28,
+                "You reversed only the last coin. Every score changes sign.",
+            ),
+            Mistake(
+                0.43 + 0.32 + 0.28,
+                "The turns must all happen, so their probabilities are not added.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "longest-path",
+        expected=17,
+        rtol=0,
+        hint="Find the least number of halvings that brings 50,257 down to 1. Then count nodes.",
+        mistakes=[
+            Mistake(16, "That is the number of decisions. L(w) counts nodes, with both ends."),
+            Mistake(15, "Fifteen decisions can tell only 32,768 words apart."),
+            *variants(
+                "The tree halves at each level, so the logarithm is to base 2.",
+                11,
+                12,
+            ),
+            *variants(
+                "A path has a whole number of nodes, and we want the longest.",
+                np.log2(50_257),
+                np.log2(50_257) + 1,
+            ),
+            Mistake(18, "You counted one end twice. A path with one decision has two nodes."),
+            Mistake(50_257, "That is the longest path in a chain. This tree is balanced."),
+        ],
+    ),
+    FunctionExercise(
+        "flipped-sign",
+        lambda: _path_cases(_log_p),
+        hint="Multiply each node's score by its sign, take log σ of each, and add them up.",
+        mistakes=[
+            Mistake(
+                lambda v, s, h: (s * log_sigmoid(v @ h)).sum(),
+                "The sign is outside the sigmoid. A right turn has the factor σ(-x), not 1/σ(x).",
+            ),
+            Mistake(
+                lambda v, s, h: _log_p(v, -s, h),
+                "Left and right are swapped. That is a valid model, but not the chapter's.",
+            ),
+            Mistake(lambda v, s, h: -_log_p(v, s, h), "That is the loss. We asked for log p."),
+            Mistake(lambda v, s, h: _log_p(v, 1, h), "You treated every turn as a left turn."),
+            Mistake(
+                lambda v, s, h: np.log(sigmoid(s * (v @ h))).sum(),
+                "A probability underflowed before you took its logarithm. Stay in log space.",
+            ),
+            Mistake(
+                lambda v, s, h: np.exp(_log_p(v, s, h)),
+                "That is the probability. We asked for its logarithm.",
+            ),
+            Mistake(
+                lambda v, s, h: log_sigmoid(s * (v @ h)).prod(),
+                "Probabilities multiply along a path. What do their logarithms do?",
+            ),
+            Mistake(
+                lambda v, s, h: _log_p(v, s, h) / len(s),
+                "You averaged over the path. Every turn counts in full.",
+            ),
+            Mistake(
+                lambda v, s, h: log_sigmoid(s * (v @ h)),
+                "These are the separate turns. Combine them into the word's log-probability.",
+            ),
+            Mistake(
+                lambda v, s, h: log_sigmoid(s @ v @ h),
+                "You added the scores before the sigmoid. Each node tosses its own coin.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "tree-gradient",
+        lambda: _path_cases(_gradients),
+        hint="Each node's error is σ(v · h) - t. Its row is error × h, and the last row is the sum "
+        "of error × v.",
+        mistakes=[
+            Mistake(
+                lambda v, s, h: -_gradients(v, s, h),
+                "This is the gradient of log p. The loss is its negative.",
+            ),
+            Mistake(
+                lambda v, s, h: _from_errors(sigmoid(v @ h) - s, v, h),
+                "The target for a right turn is 0, although its sign is -1.",
+            ),
+            Mistake(
+                lambda v, s, h: _gradients(v, -s, h),
+                "The targets are swapped. A left turn, with the sign +1, has the target 1.",
+            ),
+            Mistake(
+                lambda v, s, h: _from_errors(sigmoid(s * (v @ h)) - 1, v, h),
+                "At a right turn the chain rule also brings the sign out of the sigmoid.",
+            ),
+            Mistake(
+                lambda v, s, h: _from_errors(sigmoid(s * (v @ h)) - (s > 0), v, h),
+                "You allowed for the turn twice: by its sign, and again by its target.",
+            ),
+            Mistake(
+                lambda v, s, h: _from_errors(-s * sigmoid(s * (v @ h)), v, h),
+                "Your errors grow as a turn gets likelier. The slope of log σ(x) is not σ(x).",
+            ),
+            Mistake(
+                lambda v, s, h: np.roll(_gradients(v, s, h), 1, axis=0),
+                "The row for h comes last, after the node vectors.",
+            ),
+            Mistake(
+                lambda v, s, h: _gradients(v, s, h) / np.c_[[1] * len(s) + [len(s)]],
+                "You averaged the last row over the path. The loss is a sum over its nodes.",
+            ),
+            Mistake(
+                lambda v, s, h: [*_gradients(v, s, h)[:-1], _gradients(v[-1:], s[-1:], h)[-1]],
+                "The row for h holds only the last node's part. Every node adds to it.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "greedy-descent",
+        expected=0.5,
+        hint="Greedy descent leaves the path only where the other branch has at least as much "
+        "probability. How much can the word itself have then?",
+        mistakes=[
+            Mistake(0.4, "That is the chapter's example. Can you make it more extreme?"),
+            Mistake(0.25, "The coins below the missed turn need not be fair."),
+            Mistake(1, "If one word has nearly all the probability, can any turn go wrong?"),
+            Mistake(1 / 3, "The chapter already misses a likelier word than that."),
+            Mistake(0, "We asked how likely a missed word can be, not how unlikely a found one."),
+        ],
+    ),
+    FunctionExercise(
+        "tree-top-k",
+        _search_cases,
+        hint="Keep a heap of the nodes that you have reached, and always take out the likeliest. "
+        "A leaf counts as found when it comes out, not when it goes in.",
+        mistakes=[
+            Mistake(
+                _descend_greedily,
+                "You ended in the likelier branch, but it is shared among several words. Rank "
+                "every waiting node by the probability of its whole path.",
+            ),
+            Mistake(
+                lambda *search: _best_first(*search)[::-1],
+                "These are the right leaves, but the likeliest should come first.",
+            ),
+            Mistake(
+                lambda children, p_left, k: _best_first(children, p_left, len(children) + 1)[:k],
+                "The answers are right, but you visit too many nodes. Open a node only when it is "
+                "the likeliest one waiting.",
+            ),
+            Mistake(
+                partial(_best_first, rank=math.prod),
+                "You found the least likely leaves. heapq pops the smallest item first.",
+            ),
+            Mistake(
+                lambda children, p_left, k: _best_first(children[:, ::-1], p_left, k),
+                "Left and right are swapped. p_left belongs to the child in column 0.",
+            ),
+            Mistake(
+                partial(_best_first, rank=lambda turns: -turns[-1]),
+                "You ranked each node by its last turn alone. Its whole path matters.",
+            ),
+            Mistake(
+                partial(_best_first, rank=lambda turns: -sum(turns)),
+                "You added the probabilities along a path, so a longer path looks likelier.",
+            ),
+            Mistake(
+                lambda *search: sorted(_best_first(*search)),
+                "These are the right leaves, but in order of their numbers. Rank them.",
+            ),
+            Mistake(
+                lambda children, p_left, k: _best_first(children, p_left, k + 1),
+                "You found one leaf too many. When should the search stop?",
+            ),
+            Mistake(
+                lambda children, p_left, k: [p_left(2 * len(children))],
+                "p_left and children both take a row, which is not the number of its node.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,292 @@
+"""Checks for chapter 8."""
+
+from bisect import insort
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from catlib import Tree
+from catlib_book._grading.attempt import Attempt, describe
+from catlib_book._grading.exercise import (
+    BadAnswer,
+    Case,
+    Function,
+    FunctionExercise,
+    Mistake,
+    NumberExercise,
+    variants,
+)
+from catlib_book.exercises._shared import summarise, summarise_tree
+
+
+def _encode(children: Any, leaves: Any) -> list[int]:
+    tree = Tree(children)
+    return [int(sign < 0) for leaf in leaves for sign in tree.path(leaf)[1]]
+
+
+def _code_words(children: Any, leaves: Any) -> list[list[int]]:
+    return [_encode(children, [leaf]) for leaf in leaves]
+
+
+def _encode_part(part: slice, children: Any, leaves: Any) -> list[int]:
+    return [bit for word in _code_words(children, leaves) for bit in word[part]]
+
+
+def _decode(children: Any, bits: Any, *, extra_leaves: int = 0, restart: bool = True) -> list[int]:
+    V, node, leaves = len(children) + 1, 2 * len(children), []
+    for bit in bits:
+        node = children[node - V][bit]
+        if node < V + extra_leaves:
+            leaves.append(node)
+            node = 2 * V - 2 if restart else node
+    return leaves
+
+
+def _coding_cases(*, decoding: bool) -> list[Case]:
+    rng = np.random.default_rng(0)
+    messages = [
+        (Tree([[0, 1]]), [1]),
+        (Tree([[0, 1]]), [1, 0]),
+        (Tree([[1, 2], [0, 3]]), [1, 0, 2]),
+    ]
+    for V in range(3, 20):
+        messages.append((Tree.huffman(rng.integers(1, 99, V)), rng.integers(V, size=6).tolist()))
+
+    def one_case(children: Any, leaves: list[int]) -> Case:
+        bits = _encode(children, leaves)
+        name, given, expected = ("bits", bits, leaves) if decoding else ("leaves", leaves, bits)
+        return Case(
+            f"children = {describe(children)}\n{name} = {given}",
+            lambda function: function(children.copy(), np.array(given)),
+            Attempt(expected),
+        )
+
+    return [one_case(tree.children, leaves) for tree, leaves in messages]
+
+
+def _deep_case(V: int) -> Case:
+    wanted = f"{V} whole counts of at least 1"
+
+    def depth_of(counts: Any) -> int:
+        if len(counts) != V or any(count < 1 or count % 1 for count in counts):
+            raise BadAnswer(f"We need {wanted}, not {describe(counts)}.")
+        depth, limit = int(Tree.huffman(counts).depths.max()), int(2 * 1.7**V)
+        if depth == V - 1 and sum(counts) > limit:
+            raise BadAnswer(f"The depth is right, but the total, {sum(counts)}, is over {limit}.")
+        return depth
+
+    return Case(
+        f"V = {V}\nthe depth of Huffman's tree",
+        lambda function: summarise(function(V), depth_of, wanted),
+        Attempt(V - 1),
+        actual_label="Your counts gave",
+    )
+
+
+def _merge_case(counts: list[int]) -> Case:
+    def cost(tree: Tree) -> int:
+        return int(tree.depths @ counts)
+
+    return Case(
+        f"counts = {counts}\nthe cost of the tree, Σ count × depth",
+        lambda function: summarise_tree(function(np.array(counts)), len(counts), cost),
+        Attempt(cost(Tree.huffman(counts))),
+        actual_label="Your tree costs",
+    )
+
+
+def _merge_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    fixed = [[1, 2], [1, 2, 4], [3, 3, 4, 4], [1, 1, 4, 9], [1, 1, 1, 1, 5, 5], [0, 0, 1]]
+    drawn = [sorted((1000 // rng.integers(1, 200, V)).tolist()) for V in range(5, 40, 2)]
+    return [_merge_case(counts) for counts in [*fixed, *drawn]]
+
+
+def _merge_in_order(counts: Any, put: Function, weigh: Function = sum) -> list[list[int]]:
+    """Keep joining the first two nodes of one queue, into which `put` returns their parent."""
+    queue, children = [(count, leaf) for leaf, count in enumerate(counts)], []
+    for parent in range(len(counts), 2 * len(counts) - 1):
+        (first, left), (second, right), *queue = queue
+        children.append([left, right])
+        put(queue, (weigh([first, second]), parent))
+    return children
+
+
+EXERCISES: list[FunctionExercise | NumberExercise] = [
+    NumberExercise(
+        "huffman-by-hand",
+        expected=5 + 9 + 13 + 18 + 31,
+        rtol=0,
+        hint="Keep merging the two smallest weights, merged ones included, and add up the merges.",
+        mistakes=[
+            Mistake(93, "That is three bits a token, as in a code of fixed length."),
+            Mistake(76 / 31, "That is the mean for one token. We asked for the whole text."),
+            Mistake(45, "The last merge, which makes the root, costs a bit for every token too."),
+            Mistake(107, "The leaves' own counts are not part of the cost. Only merges are."),
+            Mistake(82, "You grew one chain. Sometimes the two smallest are both unmerged words."),
+            Mistake(
+                31,
+                "That is the number of tokens. Each takes as many bits as its word is deep.",
+            ),
+            Mistake(16, "That encodes each word once. Weight the depths by the counts."),
+        ],
+    ),
+    NumberExercise(
+        "kraft",
+        expected=4,
+        rtol=0,
+        hint="The numbers 2 to the power -depth must add up to exactly 1.",
+        mistakes=[
+            Mistake(1 / 16, "That is the missing share. At what depth does a leaf get that much?"),
+            Mistake(3, "With a leaf at depth 3, the shares would add up to more than 1."),
+            Mistake(5, "That gives a prefix code, but leaves an inner node with one child."),
+            Mistake(
+                15 / 16,
+                "That is what the six leaves have spent. Which depth spends the rest?",
+            ),
+            Mistake(16, "The missing share is one in 16. How many halvings is that?"),
+        ],
+    ),
+    FunctionExercise(
+        "huffman-encode",
+        lambda: _coding_cases(decoding=False),
+        hint="Find each leaf's column in its parent's row, then its parent's, up to the root.",
+        mistakes=[
+            Mistake(
+                partial(_encode_part, slice(None, None, -1)),
+                "Each code word is backwards. You climbed from the leaf, but it is read downwards.",
+            ),
+            Mistake(
+                lambda children, leaves: [1 - bit for bit in _encode(children, leaves)],
+                "Left and right are swapped. The left child, in column 0, is the bit 0.",
+            ),
+            Mistake(
+                lambda children, leaves: [1 - 2 * bit for bit in _encode(children, leaves)],
+                "These are the signs. Write 0 for a left turn and 1 for a right.",
+            ),
+            Mistake(
+                _code_words,
+                "You made a list for each word. The message is one flat list of bits.",
+            ),
+            Mistake(
+                partial(_encode_part, slice(-1, None)),
+                "You kept only each leaf's own turn. Its code word starts at the root.",
+            ),
+            Mistake(
+                partial(_encode_part, slice(1, None)),
+                "Each code word lacks its first bit. The root makes a decision too.",
+            ),
+            Mistake(
+                lambda children, leaves: _encode(children, leaves[::-1]),
+                "The words are in reverse order. Reverse each code word, not the whole message.",
+            ),
+            *variants(
+                "Only one word was encoded. Each leaf adds its bits to the same list.",
+                lambda children, leaves: _encode(children, leaves[:1]),
+                lambda children, leaves: _encode(children, leaves[-1:]),
+            ),
+            Mistake(
+                lambda children, leaves: "".join(map(str, _encode(children, leaves))),
+                "That is a string. We want a list of the numbers 0 and 1.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "huffman-decode",
+        lambda: _coding_cases(decoding=True),
+        hint="Each bit picks a column in the current node's row. At a leaf, go back to the root.",
+        mistakes=[
+            Mistake(
+                lambda children, bits: _decode(children, bits)[:1],
+                "You stopped at the first leaf. Return to the root and go on.",
+            ),
+            Mistake(
+                lambda children, bits: _decode(children, bits)[:-1],
+                "The last word is missing. Test for a leaf after you move, not before.",
+            ),
+            Mistake(
+                lambda children, bits: _decode(children, 1 - bits),
+                "Left and right are swapped. The bit 0 means column 0.",
+            ),
+            Mistake(
+                partial(_decode, extra_leaves=1),
+                "You took node V for a leaf. The leaves are numbered from 0.",
+            ),
+            Mistake(
+                partial(_decode, extra_leaves=-1),
+                "You took the last leaf for an inner node. How many leaves are there?",
+            ),
+            Mistake(
+                lambda children, bits: [children[0][bit] for bit in bits],
+                "You never left the first row. Which row is the root's?",
+            ),
+            Mistake(
+                partial(_decode, restart=False),
+                "After a leaf you carried on from there. Each word starts at the root.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "another-text",
+        expected=2.625,
+        rtol=2.1e-3,
+        hint="The depths come from the old text, and their weights from the new one.",
+        mistakes=[
+            Mistake(1.75, "That is the cost on the text that the tree was built for."),
+            Mistake(2.25, "That is the plain average of the depths. Weight them by the new text."),
+            Mistake(0.875, "That is the extra cost, the KL divergence. We asked for the whole."),
+            Mistake(
+                2,
+                "That is the depth in a balanced tree. This one was built for the old text.",
+            ),
+            Mistake(
+                2.625 * np.log(2),
+                "That is in nats. A depth counts decisions, which are bits.",
+            ),
+            Mistake(3.625, "You counted the nodes on each path. A depth counts the decisions."),
+            Mistake(9, "That is the sum of the depths. Weight each by its new frequency."),
+        ],
+    ),
+    FunctionExercise(
+        "deepest-tree",
+        lambda: [_deep_case(V) for V in (3, 4, 5, 6, 8, 12, 20, 45)],
+        hint="The growing tree must be one of the two lightest at every step. Make each new count "
+        "just large enough that it is not picked too early.",
+        mistakes=[
+            Mistake(lambda V: [1] * V, "Equal counts give a balanced tree, the shallowest of all."),
+            Mistake(
+                lambda V: list(range(1, V + 1)),
+                "The merged tree soon outweighs the next two words, so they pair with each other.",
+            ),
+            Mistake(
+                lambda V: [2**i for i in range(V)],
+                "Doubling does give a chain, but the total is over the limit. A count need only "
+                "outweigh the tree as it stood one merge earlier.",
+            ),
+            Mistake(
+                lambda V: [int(1.5**i) for i in range(V)],
+                "Your counts grow too slowly, so two words sometimes pair with each other.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "two-queues",
+        _merge_cases,
+        hint="Compare the fronts of the two queues afresh for each of a merge's two children.",
+        mistakes=[
+            Mistake(
+                lambda counts: _merge_in_order(counts, list.append),
+                "Merged nodes wait until every leaf is used. A light one must be able to go first.",
+            ),
+            Mistake(
+                lambda counts: _merge_in_order(counts, lambda queue, node: queue.insert(0, node)),
+                "You always merged the newest node again. Two leaves may both be lighter than it.",
+            ),
+            Mistake(
+                lambda counts: _merge_in_order(counts, insort, weigh=max),
+                "Your merged nodes are too light. Each weighs as much as both its children.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,305 @@
+"""Checks for chapter 11."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from catlib import softmax, truncate
+from catlib_book._grading.attempt import Attempt, describe
+from catlib_book._grading.exercise import (
+    BadAnswer,
+    Case,
+    Function,
+    FunctionExercise,
+    Mistake,
+    NumberExercise,
+    case,
+    variants,
+)
+from catlib_book.exercises._shared import summarise
+
+
+def _race(logits: Any, u: Any, T: float) -> Any:
+    return np.argmin(np.log(-np.log(u)) - logits / T, axis=1)
+
+
+def _gumbel(u: Any) -> Any:
+    return -np.log(-np.log(u))
+
+
+def _gumbel_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        # Each draw has only two outcomes, so it takes several to tell the mistakes apart.
+        *(
+            case(
+                _race, logits=[2.0, 0.0], u=[[0.5, u] for u in (0.01, 0.6, 0.85, 0.95, 0.999)], T=T
+            )
+            for T in (1.0, 0.5, 4.0)
+        ),
+        *(
+            case(_race, logits=rng.normal(size=c), u=rng.random((12, c)), T=rng.uniform(0.3, 3))
+            for c in range(2, 20)
+        ),
+    ]
+
+
+def _nucleus(p: Any, top_p: float) -> Any:
+    return softmax(truncate(np.log(p), top_p=top_p))
+
+
+def _keep_first(
+    count: Function, p: Any, top_p: float, order: Function = lambda p: np.argsort(-p)
+) -> Any:
+    """Keep as many classes as `count(running totals, top_p)` says, and renormalise."""
+    ranked = order(p)
+    kept = np.isin(np.arange(len(p)), ranked[: count(p[ranked].cumsum(), top_p)])
+    return p * kept / p[kept].sum()
+
+
+def _enough(totals: Any, top_p: float) -> Any:
+    return np.sum(totals < top_p) + 1
+
+
+def _nucleus_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_nucleus, p=[0.5, 0.3, 0.2], top_p=0.7),
+        case(_nucleus, p=[0.1, 0.6, 0.3], top_p=0.7),
+        case(_nucleus, p=[0.1, 0.6, 0.3], top_p=0.0),
+        replace(
+            case(_nucleus, p=[0.5, 0.25, 0.15, 0.1], top_p=0.75),
+            expected=Attempt([2 / 3, 1 / 3, 0, 0]),
+        ),
+        case(_nucleus, p=[0.1, 0.6, 0.3], top_p=1.0),
+        *(case(_nucleus, p=rng.dirichlet(np.ones(c)), top_p=rng.random()) for c in range(1, 20)),
+    ]
+
+
+def _alias_case(p: Any) -> Case:
+    def drawn(table: Any) -> object:
+        own, alias = map(np.asarray, table)
+        if own.shape != (len(p),) or not ((own >= -1e-9) & (own <= 1 + 1e-9)).all():
+            raise BadAnswer(f"own should be {len(p)} numbers from 0 to 1, but is {own.round(3)}.")
+        used = np.where(own < 1 - 1e-9, alias, 0)  # a full column never draws its alias
+        if alias.shape != own.shape or not np.isin(used, range(len(p))).all():
+            raise BadAnswer(f"Each alias should be an integer label, but they are {alias}.")
+        return ((own + np.bincount(used.astype(int), 1 - own, len(p))) / len(p)).round(12)
+
+    def run(function: Function) -> object:
+        return summarise(function(np.array(p)), drawn, "two vectors, own and alias")
+
+    expected = Attempt(np.array(p))
+    description = f"p = {describe(expected.value)}"
+    return Case(description, run, expected, atol=1e-9, actual_label="Your table draws")
+
+
+def _pour(p: Any, *, gift: Function = lambda own: 1 - own, recheck: bool = True) -> Any:
+    """Fill each short column from a tall one, which loses `gift(the short one's height)`."""
+    heights, own, alias = len(p) * p, np.ones(len(p)), np.arange(len(p))
+    short, tall = list(np.flatnonzero(heights < 1)), list(np.flatnonzero(heights >= 1))
+    while short and tall:
+        taker, donor = short.pop(), tall.pop()
+        own[taker], alias[taker] = heights[taker], donor
+        heights[donor] -= gift(heights[taker])
+        if recheck:
+            (short if heights[donor] < 1 else tall).append(donor)
+    return own, alias
+
+
+def _alias_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    fixed = [[0.25, 0.75], [0.5, 0.5], [0.0, 1.0], [0.45, 0.45, 0.1], [0.4, 0.4, 0.1, 0.1]]
+    drawn = [rng.dirichlet(np.ones(c)) for c in range(3, 25)]
+    return [_alias_case(p) for p in [*fixed, *drawn]]
+
+
+EXERCISES: list[FunctionExercise | NumberExercise] = [
+    NumberExercise(
+        "nucleus-by-hand",
+        expected=0.4 / 0.85,
+        hint="Add up the probabilities from the top until they reach 0.8, then renormalise.",
+        mistakes=[
+            Mistake(0.4, "The tokens that are kept must be renormalised."),
+            Mistake(0.4 / 0.7, "Two tokens reach only 0.7. The one that crosses the line is kept."),
+            Mistake(0.5, "Divide by what the kept tokens really sum to, and not by p."),
+            Mistake(
+                0.4 / 0.95,
+                "You kept a token too many. Stop as soon as the total reaches 0.8.",
+            ),
+            Mistake(
+                0.85,
+                "That is the total that is kept. What share of it has the likeliest token?",
+            ),
+            Mistake(1, "That is greedy decoding. One token is not enough to reach 0.8."),
+        ],
+    ),
+    NumberExercise(
+        "min-p-order",
+        expected=0.01,
+        rtol=1e-6,
+        hint="Write each test as a limit on the gap between a logit and the largest one.",
+        mistakes=[
+            Mistake(0.1, "Heating first narrows every gap, so more tokens pass the same test."),
+            Mistake(0.05, "Temperature divides a logarithm. What does that do to the ratio?"),
+            Mistake(0.1**0.5, "That keeps fewer tokens. Heating first keeps more."),
+            Mistake(
+                0.2,
+                "Temperature does not scale the fraction. It scales the gap between logits.",
+            ),
+            Mistake(
+                2 * np.log(10),
+                "That is the largest gap between logits. Which fraction allows it?",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "gumbel-max",
+        _gumbel_cases,
+        hint="Turn u into Gumbel noise, add it to logits / T, and take each row's argmax.",
+        mistakes=[
+            Mistake(
+                lambda a, u, T: np.argmax(a / T - _gumbel(u), axis=1),
+                "The noise has the wrong sign. The shortest time wins, so negate its logarithm.",
+            ),
+            Mistake(
+                lambda a, u, T: np.argmax((a + _gumbel(u)) / T, axis=1),
+                "Your temperature has no effect. Dividing the noise too cannot change an argmax.",
+            ),
+            Mistake(
+                lambda a, u, T: _race(a, u, 1 / T), "The logits are divided by T, not multiplied."
+            ),
+            Mistake(
+                lambda a, u, T: np.argmax(a / T + u, axis=1),
+                "Uniform noise can never overcome a lead of 1. It needs two logarithms.",
+            ),
+            Mistake(
+                lambda a, u, T: np.argmax(a / T - np.log(u), axis=1),
+                "That is a waiting time, -log u. Gumbel noise takes a second logarithm.",
+            ),
+            Mistake(
+                lambda a, u, T: np.max(a / T + _gumbel(u), axis=1),
+                "These are the winning scores. We want their positions.",
+            ),
+            Mistake(
+                lambda a, u, T: np.argmin(a / T + _gumbel(u), axis=1),
+                "The lowest noisy logit won. The shortest time belongs to the highest.",
+            ),
+            Mistake(
+                lambda a, u, T: _race(a, 1 - u, T),
+                "Using 1 - u gives the right distribution, but other draws. Use the chapter's "
+                "formula.",
+            ),
+            Mistake(
+                lambda a, u, T: _race(softmax(a / T), u, 1),
+                "You added the noise to probabilities. It belongs on their logarithms.",
+            ),
+            Mistake(
+                lambda a, u, T: np.argmax(a / T - np.log(np.log(u)), axis=1),
+                "Class 0 always wins. log u is negative, so is your noise all NaN?",
+            ),
+            Mistake(
+                lambda a, u, T: np.argmax(a / T + _gumbel(u), axis=0),
+                "You found the best draw for each class. Each row of u is one draw.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "top-p",
+        _nucleus_cases,
+        hint="Sort, and keep a class if those before it total less than top_p. Always keep one.",
+        mistakes=[
+            Mistake(
+                lambda p, top: _nucleus(p, top) if top else p * np.nan,
+                "At top_p = 0 you kept nothing. The likeliest class must always stay.",
+            ),
+            Mistake(
+                lambda p, top: p * (_nucleus(p, top) > 0) / top,
+                "The kept classes usually total more than top_p. Divide by their real sum.",
+            ),
+            Mistake(lambda p, top: p * (_nucleus(p, top) > 0), "What is kept must sum to 1."),
+            Mistake(
+                lambda p, top: np.sort(_nucleus(p, top))[::-1],
+                "Your result is still in sorted order. Put each class back in its own place.",
+            ),
+            *variants(
+                "You dropped the class that crosses the line, so the rest total less than top_p.",
+                partial(_keep_first, lambda totals, top: max(1, sum(totals <= top))),
+                partial(_keep_first, lambda totals, top: np.argmax(totals >= top)),
+            ),
+            Mistake(
+                partial(_keep_first, lambda totals, top: np.argmax(totals >= top) + 1),
+                "Rounding left the last running total just below 1, so none reached top_p. What "
+                "does argmax return when nothing is True?",
+            ),
+            Mistake(
+                partial(_keep_first, lambda totals, top: sum(totals <= top) + 1),
+                "The total reached top_p exactly, which is enough, but you kept one more class.",
+            ),
+            Mistake(
+                partial(_keep_first, _enough, order=np.argsort),
+                "You began with the least likely class. np.argsort sorts upwards.",
+            ),
+            Mistake(
+                partial(_keep_first, _enough, order=lambda p: np.arange(len(p))),
+                "You took the classes in their given order. Begin with the likeliest.",
+            ),
+            Mistake(
+                lambda p, top: np.sort(_nucleus(p, top))[::-1][np.argsort(-p)],
+                "Indexing by the same order again does not undo a sort. Assign through it.",
+            ),
+            Mistake(
+                lambda p, top: [q for q in _nucleus(p, top) if q],
+                "A class that is cut keeps its place, with a probability of 0.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "tail-risk",
+        expected=1 - 0.99**200,
+        hint="Find the chance that all 200 tokens avoid the tail.",
+        mistakes=[
+            Mistake(2, "That is the expected number of tail tokens. A probability is at most 1."),
+            Mistake(0.99**200, "That is the chance that there is none."),
+            Mistake(0.01, "That is the risk at one step. There are 200 of them."),
+            Mistake(
+                200 * 0.01 * 0.99**199,
+                "That is the chance of exactly one. Two or more count as well.",
+            ),
+            Mistake(1, "It is likely, but not certain. All 200 steps might avoid the tail."),
+        ],
+    ),
+    FunctionExercise(
+        "alias-table",
+        _alias_cases,
+        hint="Top up a short column from a tall one, and then see whether the tall one is short.",
+        mistakes=[
+            *variants(
+                "A full column holds 1 / C of the probability, so the heights start at C × p.",
+                lambda p: (p, np.full(len(p), p.argmax())),
+                lambda p: (np.where(_pour(p)[0] < 1, p, 1), _pour(p)[1]),
+                lambda p: (np.ones(len(p)), np.arange(len(p))),
+            ),
+            *variants(
+                "One class gave away more than it had to spare. A donor can become short itself.",
+                lambda p: (np.minimum(len(p) * p, 1), np.full(len(p), p.argmax())),
+                partial(_pour, gift=lambda own: 0),
+            ),
+            Mistake(
+                partial(_pour, gift=lambda own: own),
+                "The donor lost the short column's height. It gives only what that column lacks.",
+            ),
+            Mistake(
+                partial(_pour, recheck=False),
+                "Each donor was used once and forgotten. It may be tall still, or short now.",
+            ),
+            Mistake(
+                lambda p: (1 - _pour(p)[0], _pour(p)[1]),
+                "You returned each alias's share. own is what a column keeps for its own class.",
+            ),
+            Mistake(lambda p: _pour(p)[::-1], "The two vectors are swapped. own comes first."),
+        ],
+    ),
+]

@@ -1,0 +1,240 @@
+"""Checks for chapter 12."""
+
+from typing import Any
+
+import numpy as np
+
+from catlib import fit_temperature, one_hot, softmax
+from catlib_book._grading.exercise import (
+    Case,
+    FunctionExercise,
+    Mistake,
+    NumberExercise,
+    case,
+    variants,
+)
+from catlib_book.exercises._shared import bisection_mistakes
+
+
+def _brier(p: Any, labels: Any) -> Any:
+    return np.mean(1 - 2 * p[np.arange(len(p)), labels] + (p**2).sum(axis=1))
+
+
+def _errors(p: Any, labels: Any) -> Any:
+    return p - one_hot(labels, p.shape[1])
+
+
+def _brier_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_brier, p=[[0.5, 0.3, 0.2], [0.1, 0.1, 0.8]], labels=[0, 1]),
+        *(
+            case(_brier, p=rng.dirichlet(np.ones(c), 6), labels=rng.integers(c, size=6))
+            for c in range(2, 15)
+        ),
+    ]
+
+
+def _bin_gaps(confidence: Any, correct: Any, n_bins: int) -> tuple[Any, Any]:
+    """Return each bin's size, and its total of correct answers less its total confidence."""
+    sizes = np.histogram(confidence, n_bins, (0, 1))[0]
+    return sizes, np.histogram(confidence, n_bins, (0, 1), weights=correct - confidence)[0]
+
+
+def _ece(confidence: Any, correct: Any, n_bins: int) -> Any:
+    return abs(_bin_gaps(confidence, correct, n_bins)[1]).sum() / len(correct)
+
+
+def _unweighted_ece(*data: Any) -> Any:
+    sizes, gaps = _bin_gaps(*data)
+    return np.mean(abs(gaps[sizes > 0]) / sizes[sizes > 0])
+
+
+def _ece_of_bins(bins: Any, confidence: Any, correct: Any) -> Any:
+    return abs(np.bincount(bins.astype(int), correct - confidence)).sum() / len(correct)
+
+
+def _ece_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_ece, confidence=[0.4, 0.8, 0.9, 0.7], correct=[1, 1, 0, 1], n_bins=2),
+        case(_ece, confidence=[0.6, 1.0], correct=[1, 0], n_bins=4),
+        case(_ece, confidence=[0.9, 1.0], correct=[1, 0], n_bins=4),
+        *(
+            case(_ece, confidence=rng.random(20), correct=rng.integers(2, size=20), n_bins=n)
+            for n in range(1, 16)
+        ),
+    ]
+
+
+def _temperature_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    cases = [case(fit_temperature, rtol=1e-4, logits=[[3.0, 0.0]] * 4, labels=[0, 0, 0, 1])]
+    cases.append(case(fit_temperature, rtol=1e-4, logits=[[903.0, 900.0]] * 3, labels=[0, 0, 1]))
+    for T in 0.004, 0.5, 1, 2, 400:
+        logits = rng.normal(size=(60, 4))
+        labels = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+        cases.append(case(fit_temperature, rtol=1e-4, logits=T * logits, labels=labels))
+    return cases
+
+
+EXERCISES: list[FunctionExercise | NumberExercise] = [
+    NumberExercise(
+        "temperature-by-hand",
+        expected=np.log(99) / np.log(9),
+        hint="The best temperature turns odds of 99 to 1 into the odds that the record shows.",
+        mistakes=[
+            Mistake(np.log(9) / np.log(99), "That is 1 / T. An overconfident model needs T > 1."),
+            Mistake(1.1, "Temperature divides the log-odds, and not the probabilities."),
+            Mistake(11, "That is the ratio of the odds. Temperature divides their logarithms."),
+            *variants(
+                "You compared log-probabilities. It is the log-odds that T divides.",
+                np.log(0.9) / np.log(0.99),
+                np.log(0.99) / np.log(0.9),
+            ),
+            Mistake(
+                np.log(11),
+                "That is the difference of the log-odds. A temperature divides them.",
+            ),
+            Mistake(1, "That leaves the model as it is, surer than its record allows."),
+        ],
+    ),
+    FunctionExercise(
+        "brier",
+        _brier_cases,
+        hint="Subtract the one-hot labels, square, sum over the classes, and average the rows.",
+        mistakes=[
+            Mistake(
+                lambda p, y: np.mean(_errors(p, y) ** 2),
+                "You averaged over the classes as well. Within an example they are summed.",
+            ),
+            Mistake(
+                lambda p, y: np.mean((1 - p[np.arange(len(p)), y]) ** 2),
+                "You scored only the true class. The others have targets too, of 0.",
+            ),
+            Mistake(
+                lambda p, y: len(p) * _brier(p, y) / p.shape[1],
+                "You summed over the examples and averaged over the classes. Swap the axes.",
+            ),
+            Mistake(lambda p, y: len(p) * _brier(p, y), "That is the total. We want the mean."),
+            Mistake(
+                lambda p, y: np.sum(_errors(p, y) ** 2, axis=1),
+                "These are the examples' scores. We want their mean.",
+            ),
+            Mistake(
+                lambda p, y: np.linalg.norm(_errors(p, y), axis=1).mean(),
+                "That is the distance. The score is its square.",
+            ),
+            Mistake(
+                lambda p, y: abs(_errors(p, y)).sum(axis=1).mean(),
+                "You added the sizes of the errors. The score adds their squares.",
+            ),
+            Mistake(
+                lambda p, y: np.sum((p - y[:, np.newaxis]) ** 2, axis=1).mean(),
+                "You subtracted the labels themselves. Make them one-hot first.",
+            ),
+            Mistake(
+                lambda p, y: _brier(p, y) / 2,
+                "Some books halve the score, but the chapter's has no factor of 1/2.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "smoothed-gap",
+        expected=np.log(91),
+        hint="Write out the smoothed target. The gap is the log-odds between two of its entries.",
+        mistakes=[
+            Mistake(np.log(90), "Give three figures, and give the true class its share of ε too."),
+            Mistake(np.log(81), "The 0.1 is shared among all ten classes, and not only nine."),
+            Mistake(
+                np.log(9), "The 0.1 is spread over ten classes. Compare with just one of them."
+            ),
+            Mistake(91, "Those are the odds. A gap between logits is their logarithm."),
+            *variants(
+                "Logits are natural logarithms, and you used another base.",
+                np.log2(91),
+                np.log10(91),
+            ),
+            Mistake(0.9, "That is the gap between the probabilities. We asked about the logits."),
+            Mistake(
+                np.log(0.91),
+                "That is the true class's log-probability. Compare it with another class's.",
+            ),
+        ],
+    ),
+    FunctionExercise(
+        "ece",
+        _ece_cases,
+        hint="In each bin, add up correct - confidence. Sum the sizes of those totals, over N.",
+        mistakes=[
+            Mistake(
+                lambda *data: _ece(*data) if _bin_gaps(*data)[0].all() else np.nan,
+                "An empty bin has no mean, and gave you NaN. It should add nothing.",
+            ),
+            Mistake(_unweighted_ece, "A bin with more examples should count for more."),
+            Mistake(
+                lambda confidence, correct, n: np.mean(abs(correct - confidence)),
+                "You took absolute values too early. Within a bin, errors are meant to cancel.",
+            ),
+            *variants(
+                "Overconfidence in one bin has cancelled underconfidence in another.",
+                lambda c, correct, n: _ece(c, correct, 1),
+                lambda c, correct, n: np.mean(correct - c),
+                lambda c, correct, n: np.mean(c - correct),
+            ),
+            Mistake(
+                lambda c, correct, n: _ece(c[c < 1], correct[c < 1], n) * np.mean(c < 1),
+                "A confidence of exactly 1 fell outside all your bins. It belongs to the last.",
+            ),
+            Mistake(
+                lambda c, correct, n: len(c) * _ece(c, correct, n),
+                "You weighted each bin by its size. Use its share of the examples.",
+            ),
+            Mistake(
+                lambda c, correct, n: len(c) * _ece(c, correct, n) / n,
+                "You divided by the number of bins. The average is over the examples.",
+            ),
+            Mistake(
+                lambda *data: _unweighted_ece(*data) * np.count_nonzero(_bin_gaps(*data)[0]),
+                "You added the bins' gaps. Weight each by its share of the examples.",
+            ),
+            Mistake(
+                lambda c, correct, n: _ece(c, correct, 10),
+                "You always use ten bins, whatever n_bins says.",
+            ),
+            Mistake(
+                lambda c, correct, n: _ece_of_bins((c * n).astype(int), c, correct),
+                "A confidence of exactly 1 got a bin of its own. It belongs to the last.",
+            ),
+            Mistake(
+                lambda c, correct, n: _ece_of_bins(np.minimum(np.rint(c * n), n - 1), c, correct),
+                "You rounded to the nearest edge, which shifts every bin by half its width.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "improper-score",
+        expected=1 / (1 + (3 / 7) ** 2),
+        hint="Maximise 0.7 √q + 0.3 √(1 - q) by setting its derivative to zero.",
+        mistakes=[
+            Mistake(0.7**0.5, "It is the odds that are raised to a power. Solve for q / (1 - q)."),
+            Mistake(0.7, "That would make the score proper. Is the derivative zero there?"),
+            Mistake(1, "That is the answer for the linear score. A square root is steep near 0."),
+            Mistake(softmax(np.log([7, 3]) / 2)[0], "Square both sides, instead of taking roots."),
+            Mistake(0.49, "The square is right, but rain and no rain must still sum to 1."),
+            Mistake(9 / 58, "That is what she should announce for no rain."),
+            Mistake(49 / 9, "Those are the odds. Turn them into a probability."),
+            Mistake(0.58**0.5, "That is her expected pay. We asked what she announces."),
+        ],
+    ),
+    FunctionExercise(
+        "fit-temperature",
+        _temperature_cases,
+        hint="Bisect on the sign of the mean of (expected logit - true logit). If it is positive, "
+        "the model is too cold. If you are close, take more steps.",
+        mistakes=[
+            Mistake(lambda a, y: 1 / fit_temperature(a, y), "You returned β, which is 1 / T."),
+            *bisection_mistakes(fit_temperature),
+        ],
+    ),
+]

@@ -1,0 +1,38 @@
+import shutil
+
+import pytest
+
+from catlib_book._command import main
+from catlib_book._course import pages
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command in this process, and return its status, output and error output."""
+
+    def run(*arguments):
+        return main([str(argument) for argument in arguments]), *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def book(tmp_path, monkeypatch):
+    """Stand in for the installed course with two chapters of it, which a test may revise."""
+    book = tmp_path / "book"
+    shutil.copytree(pages.BOOK, book, ignore=shutil.ignore_patterns("0[3-9]-*", "[1-9]*"))
+    monkeypatch.setattr(pages, "BOOK", book)
+    return book
+
+
+@pytest.fixture
+def folder(book, tmp_path, run):
+    """A study folder that has just been made."""
+    folder = tmp_path / "나의 공부"
+    assert run("study", folder, "--no-open")[0] == 0
+    return folder
+
+
+@pytest.fixture
+def contents():
+    return lambda folder: {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

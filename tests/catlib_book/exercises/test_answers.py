@@ -1,0 +1,170 @@
+"""Right answers pass in any style, and fail once they are spoilt."""
+
+import ast
+import json
+import tracemalloc
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from catlib_book import check
+from catlib_book._grading.exercise import FunctionExercise
+from catlib_book.exercises import EXERCISES
+
+SOLUTIONS = Path(__file__).parents[3] / "book" / "solutions"
+FUNCTIONS = [name for name, item in EXERCISES.items() if isinstance(item, FunctionExercise)]
+
+
+@cache
+def worked_solutions():
+    """Return the functions that the solutions check, running only imports and definitions."""
+    found = {}
+    for path in SOLUTIONS.glob("*.ipynb"):
+        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+        namespace = {}
+        for node in ast.parse(code).body:
+            match node:
+                case ast.Import() | ast.ImportFrom() | ast.FunctionDef():
+                    exec(ast.unparse(node), namespace)
+                case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(name), ast.Name(answer)])):
+                    found[name] = namespace.get(answer)
+    return found
+
+
+def changed(name, change):
+    """Return the worked solution, with `change` applied to what it returns."""
+    solution = worked_solutions()[name]
+    return lambda *arguments: change(solution(*arguments))
+
+
+def plain(value):
+    return tuple(map(plain, value)) if np.ndim(value) else np.asarray(value).item()
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_right_answer_may_return_tuples_and_overwrite_its_input(name):
+    def untidy(*arguments):
+        result = plain(worked_solutions()[name](*arguments))
+        for argument in arguments:
+            if isinstance(argument, np.ndarray):
+                argument.fill(0)
+        return result
+
+    assert check(name, untidy).passed
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda x: np.full(np.shape(x), np.nan), lambda x: np.zeros(np.shape(x), int), lambda x: [x]],
+    ids=["nan", "zeros", "extra axis"],
+)
+def test_a_spoilt_answer_fails(name, spoil):
+    assert check(name, changed(name, spoil)).status == "failed"
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_repeating_the_first_right_result_fails(name):
+    results = []
+    answer = changed(name, lambda result: results.append(result) or results[0])
+    assert check(name, answer).status == "failed"
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_handing_back_any_argument_fails(name):
+    for place in range(worked_solutions()[name].__code__.co_argcount):
+        assert check(name, lambda *given, place=place: given[place]).status == "failed"
+
+
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "chained-sampler"])
+def test_a_missing_return_is_named(name):
+    assert "return statement" in check(name, changed(name, lambda result: None)).hint
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [("log-softmax", 7), ("binary-loss", 7), ("target-entropy", 5), ("fit-temperature", 5)],
+)
+def test_an_answer_may_be_rounded_to_the_figures_that_are_asked_for(name, figures):
+    def rounded(n):
+        return changed(name, np.vectorize(lambda x: float(f"{x:.{n}g}")))
+
+    assert check(name, rounded(figures)).passed
+    assert not check(name, rounded(figures - 2)).passed
+
+
+def test_the_alias_of_a_full_column_may_be_a_placeholder():
+    def blank_where(test):
+        return changed("alias-table", lambda t: (t[0], np.where(test(t[0], 1), -1, t[1])))
+
+    assert check("alias-table", blank_where(np.equal)).passed
+    assert not check("alias-table", blank_where(np.less)).passed
+
+
+def test_a_stream_may_be_read_in_plain_python_and_printed():
+    def one_by_one(chunks):
+        log_total, mean = -np.inf, 0.0
+        for logits, values in chunks:
+            print(logits.tolist(), values.tolist())
+            for logit, value in zip(logits.tolist(), values.tolist(), strict=True):
+                log_total = np.logaddexp(log_total, logit)
+                mean += np.exp(logit - log_total) * (value - mean)
+        return mean
+
+    assert check("streaming-mean", one_by_one).passed
+
+
+def test_a_stream_that_is_copied_into_lists_is_noticed():
+    def hoard(chunks):
+        kept = [chunk.tolist() for chunk in chunks]
+        return worked_solutions()["streaming-mean"](map(np.array, kept))
+
+    assert "stored the stream" in check("streaming-mean", hoard).hint
+
+
+def test_measuring_memory_neither_counts_nor_stops_the_learners_own_tracing():
+    tracemalloc.start()
+    try:
+        _held = np.ones(10**6)
+        assert check("streaming-mean", worked_solutions()["streaming-mean"]).passed
+        assert tracemalloc.is_tracing()
+    finally:
+        tracemalloc.stop()
+
+
+def gradient_from(logits_of):
+    def gradient(h, U, label, size):
+        logits = np.array(logits_of(h, U, size))
+        p = np.exp(logits - logits.max())
+        return sum(share * row for share, row in zip(p / p.sum(), U, strict=True)) - U[label]
+
+    return gradient
+
+
+@pytest.mark.parametrize(
+    "logits_of",
+    [
+        lambda h, U, size: [row @ h for row in U],
+        lambda h, U, size: np.hstack([r.dot(h) for r in np.split(U, range(size, len(U), size))]),
+        lambda h, U, size: [np.dot(np.take(U, i, axis=0), h) for i in range(len(U))],
+        lambda h, U, size: [h @ U.astype(float).T[:, i] for i in range(U.shape[0])],
+    ],
+)
+def test_the_rows_of_a_matrix_may_be_taken_in_any_way(logits_of):
+    assert check("chunked-gradient", gradient_from(logits_of)).passed
+
+
+@pytest.mark.parametrize(
+    "logits_of",
+    [
+        lambda h, U, size: U @ h,
+        lambda h, U, size: h @ U.T,
+        lambda h, U, size: U.dot(h),
+        lambda h, U, size: np.dot(U, h),
+    ],
+)
+def test_multiplying_by_the_whole_matrix_is_noticed(logits_of):
+    assert "every logit at once" in check("chunked-gradient", gradient_from(logits_of)).hint
