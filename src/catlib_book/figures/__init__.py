@@ -1,4 +1,4 @@
-"""The book's pictures and sliders. Each function returns an object that displays itself."""
+"""The book's pictures, sliders and tables. Each function returns an object that displays itself."""
 
 from catlib_book.figures._01_categorical import inverse_cdf, likelihood_slider, simplex
 from catlib_book.figures._02_one_hot import digits, labelled_matrix, matrices, relabelling_slider
@@ -20,11 +20,13 @@ from catlib_book.figures._13_online_softmax import attention_tiles, stream_slide
 from catlib_book.figures._charts import bars, curves, histogram, strips
 from catlib_book.figures._picture import Picture
 from catlib_book.figures._slider import Slider
+from catlib_book.figures._table import Table, table
 from catlib_book.figures._trees import tree_diagram
 
 __all__ = [
     "Picture",
     "Slider",
+    "Table",
     "alias_columns",
     "attention_tiles",
     "bars",
@@ -51,6 +53,7 @@ __all__ = [
     "split_slider",
     "stream_slider",
     "strips",
+    "table",
     "taxonomy_diagram",
     "temperature_slider",
     "token_bars",
