@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from catlib import fit_temperature, one_hot, softmax
+from catlib import one_hot, softmax
 from catlib_book._grading.exercise import (
     Case,
     FunctionExercise,
@@ -67,14 +67,23 @@ def _ece_cases() -> list[Case]:
     ]
 
 
+def _temperature(logits: Any, labels: Any) -> Any:
+    gaps = logits - logits[np.arange(len(labels)), labels, np.newaxis]
+    cold, hot = 1e-3, 1e3
+    for _ in range(40):
+        T = np.sqrt(cold * hot)
+        cold, hot = (T, hot) if np.sum(softmax(gaps / T) * gaps) > 0 else (cold, T)
+    return T
+
+
 def _temperature_cases() -> list[Case]:
     rng = np.random.default_rng(0)
-    cases = [case(fit_temperature, rtol=1e-4, logits=[[3.0, 0.0]] * 4, labels=[0, 0, 0, 1])]
-    cases.append(case(fit_temperature, rtol=1e-4, logits=[[903.0, 900.0]] * 3, labels=[0, 0, 1]))
+    cases = [case(_temperature, rtol=1e-4, logits=[[3.0, 0.0]] * 4, labels=[0, 0, 0, 1])]
+    cases.append(case(_temperature, rtol=1e-4, logits=[[903.0, 900.0]] * 3, labels=[0, 0, 1]))
     for T in 0.004, 0.5, 1, 2, 400:
         logits = rng.normal(size=(60, 4))
         labels = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
-        cases.append(case(fit_temperature, rtol=1e-4, logits=T * logits, labels=labels))
+        cases.append(case(_temperature, rtol=1e-4, logits=T * logits, labels=labels))
     return cases
 
 
@@ -233,8 +242,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         hint="Bisect on the sign of the mean of (expected logit - true logit). If it is positive, "
         "the model is too cold. If you are close, take more steps.",
         mistakes=[
-            Mistake(lambda a, y: 1 / fit_temperature(a, y), "You returned β, which is 1 / T."),
-            *bisection_mistakes(fit_temperature),
+            Mistake(lambda a, y: 1 / _temperature(a, y), "You returned β, which is 1 / T."),
+            *bisection_mistakes(_temperature),
         ],
     ),
 ]

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import special
 
+from catlib import softmax
 from catlib_book._grading.attempt import Attempt
 from catlib_book._grading.exercise import (
     BadAnswer,
@@ -23,8 +23,7 @@ from catlib_book._grading.memory import peak_bytes
 
 
 def _merge(m1: float, s1: float, m2: float, s2: float) -> Any:
-    m = max(m1, m2)
-    return m, 0 if m == -np.inf else np.exp(special.logsumexp([m1, m2], b=[s1, s2]) - m)
+    return (m1, 0) if m1 == m2 == -np.inf else _unguarded_merge(m1, s1, m2, s2)
 
 
 def _merge_cases() -> list[Case]:
@@ -51,7 +50,7 @@ def _merge_backwards(m1: float, s1: float, m2: float, s2: float) -> Any:
 
 def _mean_at_once(chunks: Any) -> Any:
     logits, values = np.hstack(list(chunks))
-    return special.softmax(logits) @ values
+    return softmax(logits) @ values
 
 
 def _stream_case(chunks: list[Any]) -> Case:
@@ -149,11 +148,11 @@ RUNNING_MISTAKES: list[Mistake[Function]] = [
         "Your weights do not sum to 1. What is still to be done after the last chunk?",
     ),
     Mistake(
-        lambda chunks: np.mean([special.softmax(a) @ v for a, v in chunks], axis=0),
+        lambda chunks: np.mean([softmax(a) @ v for a, v in chunks], axis=0),
         "You gave every chunk an equal say. A chunk with higher logits deserves more.",
     ),
     Mistake(
-        lambda chunks: sum(special.softmax(a) @ v for a, v in chunks),
+        lambda chunks: sum(softmax(a) @ v for a, v in chunks),
         "Each chunk's probabilities sum to 1. They must share one normaliser.",
     ),
     Mistake(
@@ -172,7 +171,7 @@ def _mean_in_two_passes(chunks: Any) -> Any:
 
 
 def _gradient(h: Any, U: Any, label: int, size: int) -> Any:
-    return special.softmax(U @ h) @ U - U[label]
+    return softmax(U @ h) @ U - U[label]
 
 
 def _gradient_from(mean: Function, h: Any, U: Any, label: int, size: int) -> Any:
