@@ -31,7 +31,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(options: argparse.Namespace) -> None:
     # Imported late, so that --help does not wait seconds for nbformat.
-    if options.command == "build":
+    if options.command == "read":
+        from catlib_book._command.read import read
+
+        read(options.folder, port=options.port, open_it=options.open)
+    elif options.command == "build":
         from catlib_book._command.build import build
 
         build(options.folder, open_it=options.open)
@@ -64,6 +68,12 @@ def _parser() -> argparse.ArgumentParser:
 
     notebooks = "your notebooks (default: this folder if it holds a chapter, or else catlib-study)"
 
+    summary = "serve the book on this computer, building it if need be, and open it"
+    read = add("read", summary, "OUT", "default: catlib-html")
+    read.set_defaults(folder=Path("catlib-html"))
+    read.add_argument("--port", type=_port, default=8613, metavar="N", help="default: %(default)s")
+    read.add_argument("--no-open", dest="open", action="store_false", help="only print the address")
+
     build = add("build", "build the HTML book and open it", "OUT", "default: catlib-html")
     build.set_defaults(folder=Path("catlib-html"))
     build.add_argument("--no-open", dest="open", action="store_false", help="only print the path")
@@ -78,3 +88,9 @@ def _parser() -> argparse.ArgumentParser:
 
     add("progress", "show which exercises you have passed, and what to do next", "DIR", notebooks)
     return parser
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
+    return int(text)
