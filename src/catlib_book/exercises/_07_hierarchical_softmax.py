@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import logit
 
 from catlib import HierarchicalSoftmax, Tree, log_sigmoid, sigmoid
 from catlib_book._grading.attempt import Attempt, describe
@@ -53,7 +52,8 @@ def _path_cases(reference: Function) -> list[Case]:
 
 
 def _search_case(tree: Tree, p_left: Any, k: int, allowance: int | None = None) -> Case:
-    log_p = HierarchicalSoftmax(tree, logit(p_left)[:, np.newaxis]).log_softmax([1.0])
+    log_odds = np.log(p_left) - np.log1p(-p_left)
+    log_p = HierarchicalSoftmax(tree, log_odds[:, np.newaxis]).log_softmax([1.0])
 
     def run(search: Function) -> object:
         asked = set()

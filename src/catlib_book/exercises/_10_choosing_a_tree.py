@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.cluster.vq import kmeans2, vq
 
 from catlib import Tree
 from catlib_book._grading.attempt import Attempt, describe
@@ -20,30 +19,35 @@ from catlib_book._grading.exercise import (
 from catlib_book.exercises._shared import summarise_tree
 
 
-def _two_means(points: Any, rounds: int = 300) -> Any:
-    return kmeans2(points, points[:2], iter=rounds, minit="matrix")[1]
+def _nearest(points: Any, centres: Any, norm: int = 2) -> Any:
+    return np.linalg.norm(points[:, np.newaxis] - centres, norm, axis=2).argmin(axis=1)
+
+
+def _two_means(
+    points: Any,
+    *,
+    rounds: int = 300,
+    centre: Function = lambda group: group.mean(axis=0),
+    norm: int = 2,
+    start: Function = np.copy,
+) -> Any:
+    centres, groups = start(points[:2]), np.full(len(points), -1)
+    for _ in range(rounds):
+        old, groups = groups, _nearest(points, centres, norm)
+        if np.array_equal(old, groups):
+            break
+        for group in np.unique(groups):
+            centres[group] = centre(points[groups == group])
+    return groups
 
 
 def _nearest_by_cosine(points: Any) -> Any:
     return _two_means(points / np.linalg.norm(points, axis=1, keepdims=True))
 
 
-def _lloyd(points: Any, centre: Function = lambda group: group.mean(axis=0), norm: int = 2) -> Any:
-    centres, groups = points[:2].copy(), np.full(len(points), -1)
-    for _ in range(300):
-        old, groups = groups, np.linalg.norm(points[:, np.newaxis] - centres, norm, 2).argmin(1)
-        if np.array_equal(old, groups):
-            break
-        centres[0], centres[1] = centre(points[groups == 0]), centre(points[groups == 1])
-    return groups
-
-
-def _two_means_without_a_copy(points: Any) -> Any:
-    for _ in range(300):
-        groups = vq(points, points[:2])[0]
-        for group in 0, 1:
-            points[group] = points[groups == group].mean(axis=0)
-    return groups
+def _final_centres(points: Any) -> Any:
+    groups = _two_means(points)
+    return [points[groups == group].mean(axis=0) for group in (0, 1)]
 
 
 def _two_means_cases() -> list[Case]:
@@ -229,7 +233,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         "and repeat until no point changes sides.",
         mistakes=[
             Mistake(
-                lambda points: vq(points, points[:2])[0],
+                lambda points: _nearest(points, points[:2]),
                 "That is the first assignment. Move the centres and assign again.",
             ),
             Mistake(
@@ -238,7 +242,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             Mistake(_nearest_by_cosine, "You compared directions. Use plain distances here."),
             Mistake(
-                _two_means_without_a_copy,
+                partial(_two_means, start=np.asarray),
                 "Moving the centres also moved the first two points. A slice is not a copy.",
             ),
             *variants(
@@ -246,15 +250,15 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 *(partial(_two_means, rounds=rounds) for rounds in (2, 3, 5, 10)),
             ),
             Mistake(
-                partial(_lloyd, centre=np.mean),
+                partial(_two_means, centre=np.mean),
                 "Each centre became one number. Average over the points, and keep the coordinates.",
             ),
             Mistake(
-                partial(_lloyd, norm=1),
+                partial(_two_means, norm=1),
                 "You added the gaps along the axes. k-means uses the straight-line distance.",
             ),
             Mistake(
-                lambda points: kmeans2(points, points[:2], iter=300, minit="matrix")[0],
+                _final_centres,
                 "These are the centres. We want the group of each point.",
             ),
         ],
