@@ -1,11 +1,15 @@
 """The counts of repeated draws from a fixed set of classes."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, xlogy
 
 from catlib._probabilities import ClassProbabilities, complement
 from catlib._validation import Floats, Integers, Seed, Shape, as_counts, as_size
+
+# r(k) = log(k! eᵏ / kᵏ) by its definition, for the counts too small for Stirling's series.
+_SMALL_REMAINDERS = np.log([math.factorial(k) / k**k * math.exp(k) for k in range(100)])
 
 
 class Multinomial(ClassProbabilities):
@@ -61,11 +65,11 @@ class Multinomial(ClassProbabilities):
         -14.041301911
         """
         counts = as_counts(counts, self._p.size, name="counts")
-        with np.errstate(all="ignore"):  # np.where computes both of its branches
-            total = counts.sum(axis=-1)
-            small_terms = _remainder(total) - _remainder(counts).sum(axis=-1)
+        with np.errstate(all="ignore"):  # np.where computes both branches
+            n = counts.sum(axis=-1)
+            R = _remainder(n) - _remainder(counts).sum(axis=-1)
             n_kl = _deviance(counts, self.n * self._p).sum(axis=-1)
-            return self._result(np.where(total == self.n, small_terms - n_kl, -np.inf))
+            return self._result(np.where(n == self.n, R - n_kl, -np.inf))
 
     def mean(self) -> Floats:
         """Return the expected counts, n p."""
@@ -73,8 +77,9 @@ class Multinomial(ClassProbabilities):
 
     def cov(self) -> Floats:
         """Return the covariance matrix of the counts, n (diag p - p pᵀ)."""
-        one_trial = 0 - np.outer(self._p, self._p)
-        np.fill_diagonal(one_trial, self._p * complement(self._p))
+        p = self._p
+        one_trial = np.diag(p) - np.outer(p, p)
+        np.fill_diagonal(one_trial, p * complement(p))  # p - p² loses digits
         return self._result(self.n * one_trial)
 
     def sample(self, shape: Shape = (), *, rng: Seed = None) -> Integers:
@@ -93,27 +98,39 @@ class Multinomial(ClassProbabilities):
         [1000000000000 1000000000000]
         """
         rng = np.random.default_rng(rng)
-        order = np.argsort(self._p, kind="stable")  # rarest first, so no ratio rounds to 1
-        mass_left = np.cumsum(self._p[order][::-1])[::-1]
-        trials_left = np.full(shape, self.n)
-        counts = np.empty((*trials_left.shape, order.size), dtype=np.int64)
-        for c, mass in zip(order[:-1], mass_left[:-1], strict=True):
-            counts[..., c] = rng.binomial(trials_left, self._p[c] / mass)
+        order, mass_left = _rarest_first(self._p)
+        trials_left = np.full(shape, self.n, np.int64)
+        counts = np.empty((*trials_left.shape, order.size), np.int64)
+        for c in order[:-1]:
+            share = self._p[c] / mass_left[c]
+            counts[..., c] = rng.binomial(trials_left, share)
             trials_left -= counts[..., c]
         counts[..., order[-1]] = trials_left
         return counts
 
 
+def _rarest_first(p: Floats) -> tuple[Integers, Floats]:
+    """Return an order in which no share rounds to 1, and the mass left as each class is reached."""
+    order = np.argsort(p, kind="stable")
+    backwards = order[::-1]
+    mass_left = np.empty_like(p)
+    mass_left[backwards] = np.cumsum(p[backwards])
+    return order, mass_left
+
+
 def _remainder(k: Floats) -> Floats:
     """Return r(k) = log k! - (k log k - k), the small part of Stirling's formula."""
-    direct = gammaln(k + 1) - xlogy(k, k) + k
     series = np.log(2 * np.pi * k) / 2 + 1 / (12 * k) - 1 / (360 * k**3)
-    return np.where(k < 100, direct, series)
+    from_table = _SMALL_REMAINDERS[np.minimum(k, 99).astype(int)]
+    return np.where(k < 100, from_table, series)
 
 
 def _deviance(count: Floats, mean: Floats) -> Floats:
     """Return count log(count / mean) - (count - mean), which is never negative."""
     gap = count - mean
-    close = abs(gap) < mean / 2
-    log_ratio = np.where(close, np.log1p(gap / mean), np.log(count) - np.log(mean))
+    log_ratio = np.where(
+        abs(gap) < mean / 2,
+        np.log1p(gap / mean),
+        np.log(count) - np.log(mean),
+    )
     return np.where(count > 0, count * log_ratio - gap, mean)

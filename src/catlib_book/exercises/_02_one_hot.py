@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import xlogy
 
 from catlib import one_hot
 from catlib_book._grading.exercise import (
@@ -13,6 +12,7 @@ from catlib_book._grading.exercise import (
     Mistake,
     NumberExercise,
     case,
+    refusal,
     variants,
 )
 from catlib_book.exercises._shared import EPSILONS
@@ -52,10 +52,10 @@ def _decode_cases() -> list[Case]:
 def _guard_cases() -> list[Case]:
     return [
         *_encode_cases()[:3],
-        case(one_hot, labels=[0, -1], n_classes=3),
-        case(one_hot, labels=[3, 1], n_classes=3),
-        case(one_hot, labels=[0, -100, 1], n_classes=200),
-        case(one_hot, labels=[0, 7], n_classes=3),
+        refusal(ValueError, labels=[0, -1], n_classes=3),
+        refusal(ValueError, labels=[3, 1], n_classes=3),
+        refusal(ValueError, labels=[0, -100, 1], n_classes=200),
+        refusal(ValueError, labels=[0, 7], n_classes=3),
         *_encode_cases()[3:],
     ]
 
@@ -71,7 +71,7 @@ def _outside(labels: Any, n_classes: int) -> Any:
 
 
 def _cross_entropy(t: Any, p: Any) -> Any:
-    return -xlogy(t, p).sum()
+    return -t[t > 0] @ np.log(p[t > 0])
 
 
 def _padded_cross_entropy(epsilon: float, t: Any, p: Any) -> Any:

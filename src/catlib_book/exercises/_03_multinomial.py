@@ -1,11 +1,10 @@
 """Checks for chapter 3."""
 
+import math
 from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import stats
-from scipy.special import factorial, gammaln, xlogy
 
 from catlib import Multinomial
 from catlib_book._grading.attempt import Attempt, as_real_array, describe
@@ -29,7 +28,7 @@ def _expected(counts: Any, p: Any) -> Any:
 
 
 def _pearson(counts: Any, p: Any) -> Any:
-    return stats.chisquare(counts, _expected(counts, p), axis=-1).statistic
+    return _terms(counts, _expected(counts, p)).sum(axis=-1)
 
 
 def _terms(counts: Any, expected: Any) -> Any:
@@ -53,8 +52,20 @@ def _logpmf(counts: Any, p: Any) -> Any:
     return Multinomial(counts.sum(), p).logpmf(counts)
 
 
+def _log_gamma(k: Any) -> Any:
+    return np.vectorize(lambda one: math.lgamma(one) if one else np.inf)(k)
+
+
+def _factorial(k: Any) -> Any:
+    return np.exp(_log_gamma(k + 1))
+
+
+def _x_log_y(x: Any, y: Any) -> Any:
+    return np.where(x == 0, 0, x * np.log(y))
+
+
 def _log_coefficient(counts: Any) -> Any:
-    return gammaln(counts.sum() + 1) - gammaln(counts + 1).sum()
+    return _log_gamma(counts.sum() + 1) - _log_gamma(counts + 1).sum()
 
 
 def _padded_logpmf(epsilon: float, counts: Any, p: Any) -> Any:
@@ -204,7 +215,10 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(56 * 0.75**6 * 0.25**2, "8 × 7 counts each pair of wrinkled peas twice."),
             Mistake(28 / 256, "Round and wrinkled are not equally likely. Add up the ratio."),
             Mistake(0.75, "That is the chance for one pea. We asked about a count among eight."),
-            Mistake(stats.binom.sf(5, 8, 0.75), "That is six or more. We asked for exactly six."),
+            Mistake(
+                (28 * 3**6 + 8 * 3**7 + 3**8) / 4**8,
+                "That is six or more. We asked for exactly six.",
+            ),
         ],
     ),
     NumberExercise(
@@ -284,7 +298,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         hint="Take the logarithm of the formula on paper first, so that every product is a sum.",
         mistakes=[
             Mistake(
-                lambda x, p: np.log(factorial(x.sum()) / factorial(x).prod() * (p**x).prod()),
+                lambda x, p: np.log(_factorial(x.sum()) / _factorial(x).prod() * (p**x).prod()),
                 "171! is too large for a float, and the logarithm came too late to help.",
             ),
             Mistake(
@@ -302,7 +316,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             *variants(
                 "The gamma function is shifted by one: gammaln(k) is log (k - 1)!.",
-                lambda x, p: gammaln(x.sum()) - gammaln(x).sum() + xlogy(x, p).sum(),
+                lambda x, p: _log_gamma(x.sum()) - _log_gamma(x).sum() + _x_log_y(x, p).sum(),
                 lambda x, p: _logpmf(x, p) - np.log(x.sum()),
             ),
             Mistake(
@@ -310,11 +324,11 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "An impossible class makes the outcome impossible only if its count is above 0.",
             ),
             Mistake(
-                lambda x, p: _log_coefficient(x) + xlogy(p, x).sum(),
+                lambda x, p: _log_coefficient(x) + _x_log_y(p, x).sum(),
                 "The arguments are swapped: xlogy(x, y) is x log y, so the counts come first.",
             ),
             Mistake(
-                lambda x, p: xlogy(x, p).sum(),
+                lambda x, p: _x_log_y(x, p).sum(),
                 "That is the log-probability of one sequence. The coefficient is missing.",
             ),
             *variants(
@@ -322,7 +336,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 *(partial(_padded_logpmf, epsilon) for epsilon in EPSILONS),
             ),
             Mistake(
-                lambda x, p: gammaln(x.sum() + 1) + xlogy(x, p).sum(),
+                lambda x, p: _log_gamma(x.sum() + 1) + _x_log_y(x, p).sum(),
                 "N! counts orders that only swap equal results. The denominator is missing.",
             ),
             Mistake(
