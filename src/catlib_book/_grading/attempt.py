@@ -7,7 +7,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,9 @@ ADVICE = {
     "a sum or a maximum loses its axis unless you keep it.",
     "AxisError": "You named an axis that this array does not have. How many does it have here?",
     "IndexError": "An index does not fit its array or list. Print the index and the length.",
+    "NameError": "Python does not know this name. Is it misspelt, or not yet defined or imported?",
+    "MemoryError": "There was not enough memory. Is an array far larger than you meant it to be?",
+    "RecursionError": "The calls never reached a case that returns without calling again.",
     "positional argument": "A function was given too many arguments or too few. Keep the `def` "
     "line as the exercise wrote it, and check your own calls.",
 }
@@ -36,19 +39,54 @@ class Attempt:
     printed: str = ""
 
 
-def attempt(action: Callable[..., object], *arguments: object) -> Attempt:
-    """Call `action`, catching everything but Ctrl-C, which must still stop an endless loop."""
-    printed = io.StringIO()
-    with (
-        contextlib.redirect_stdout(printed),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-    ):
-        try:
+class Stopped(BaseException):
+    """The checker ended a learner's code. `except Exception` in that code must not catch it."""
+
+    def __init__(self, reason: str, advice: str) -> None:
+        super().__init__(reason)
+        self.advice = advice
+
+
+class Printed(io.TextIOBase):
+    """Keep the start of what is printed, however much follows."""
+
+    # A page may kill its Python at any moment, so it listens for each addition.
+    listener: ClassVar[Callable[[str], object] | None] = None
+
+    def __init__(self, longest: int) -> None:
+        self.text, self._longest = "", longest
+
+    def write(self, text: str) -> int:
+        if len(self.text) <= self._longest:
+            self.text = shorten(self.text + text, self._longest)
+            if Printed.listener:
+                Printed.listener(self.text)
+        return len(text)
+
+    def close(self) -> None:
+        """Stay open, so that later prints still work."""
+
+
+def attempt(
+    action: Callable[..., object], *arguments: object, longest: int = LONGEST_TEXT
+) -> Attempt:
+    """Call `action`, catching everything but Ctrl-C, and keeping `longest` printed characters."""
+    printed = Printed(longest)
+    try:
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
             value = action(*arguments)
-        except (Exception, SystemExit) as error:
-            return Attempt(error=error, printed=printed.getvalue())
-    return Attempt(value, printed=printed.getvalue())
+    except KeyboardInterrupt:
+        print(printed.text, end="")
+        raise
+    except BaseException as error:
+        traceback.clear_frames(error.__traceback__)  # its variables may fill the memory
+        return Attempt(error=error, printed=printed.text)
+    return Attempt(value, printed=printed.text)
 
 
 def as_real_array(value: object) -> NDArray[np.float64] | None:
@@ -82,27 +120,29 @@ def describe(value: object) -> str:
     return shorten(described) if isinstance(described, str) else f"<{type(value).__name__}>"
 
 
-def shorten(text: str) -> str:
+def shorten(text: str, longest: int = LONGEST_TEXT) -> str:
     """Cut text that would flood the notebook."""
-    return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + " …"
+    return text if len(text) <= longest else text[:longest] + " …"
 
 
-def describe_error(error: BaseException, function: Callable[..., Any]) -> str:
-    """Name the exception and the last line of the learner's own code that it passed through."""
-    text = f"{type(error).__name__}: {describe(error)}"
-    namespace = getattr(function, "__globals__", None)
-    own = [
-        step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is namespace
-    ]
-    if not own:
-        return text
-    frame, number = own[-1]
-    line = linecache.getline(frame.f_code.co_filename, number).strip()
-    return f"{text}\nin {frame.f_code.co_name}, line {number}:\n    {line}"
+def describe_error(error: BaseException, namespace: dict[str, Any]) -> tuple[str, str]:
+    """Label an exception, and show the last line that it passed in the learner's `namespace`."""
+    label, text = "Your code raised", f"{type(error).__name__}: {describe(error)}"
+    if isinstance(error, Stopped):
+        label, text = "Your code was stopped", str(error)
+    steps = traceback.walk_tb(error.__traceback__)
+    if own := [(frame, number) for frame, number in steps if frame.f_globals is namespace]:
+        frame, number = own[-1]
+        line = shorten(linecache.getline(frame.f_code.co_filename, number).strip())
+        function = "" if frame.f_code.co_name == "<module>" else f"in {frame.f_code.co_name}, "
+        text += f"\n{function}line {number}:\n    {line}"
+    return label, text
 
 
 def advise(error: BaseException) -> str:
     """Say what an exception usually means, or else how to find out."""
+    if isinstance(error, Stopped):
+        return error.advice
     text = f"{type(error).__name__}: {describe(error)}"
     usual = (advice for words, advice in ADVICE.items() if words in text)
-    return next(usual, "Call your function on this input in a new cell to see the whole traceback.")
+    return next(usual, "Print the values that this line uses, just before it, and check again.")

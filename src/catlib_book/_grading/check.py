@@ -13,8 +13,9 @@ def check(exercise_id: str, answer: object) -> Result:
     ----------
     exercise_id : str
         The name in the exercise's answer cell.
-    answer : function or number
-        A function is tried on many inputs, and the simplest one that fails is shown.
+    answer : function, number or input
+        A function is tried on many inputs, and the simplest one that fails is shown. It is stopped
+        after ten seconds. An input is given to the faulty code that the exercise asks you to break.
 
     Examples
     --------

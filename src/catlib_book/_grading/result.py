@@ -5,6 +5,7 @@ from html import escape
 from typing import Literal
 
 Status = Literal["passed", "failed", "not attempted"]
+Details = tuple[tuple[str, str], ...]
 
 HEADLINES: dict[Status, tuple[str, str, str]] = {
     "passed": ("✓", "correct", "#009E73"),
@@ -28,7 +29,7 @@ class Result:
 
     exercise_id: str
     status: Status
-    details: tuple[tuple[str, str], ...] = ()
+    details: Details = ()
     hint: str = ""
 
     @property

@@ -3,7 +3,7 @@
 The modules hold trials and known wrong answers. The worked solutions are in book/solutions.
 """
 
-from catlib_book._grading.exercise import FunctionExercise, NumberExercise
+from catlib_book._grading.exercise import Exercise
 from catlib_book.exercises import (
     _01_categorical,
     _02_one_hot,
@@ -36,6 +36,6 @@ CHAPTERS = (
     _13_online_softmax,
 )
 
-EXERCISES: dict[str, FunctionExercise | NumberExercise] = {
+EXERCISES: dict[str, Exercise] = {
     exercise.id: exercise for chapter in CHAPTERS for exercise in chapter.EXERCISES
 }

@@ -1,0 +1,156 @@
+"""Exercises whose answer is a function, which is tried on many inputs."""
+
+import dis
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from catlib_book._grading.attempt import (
+    Attempt,
+    Stopped,
+    advise,
+    attempt,
+    describe,
+    describe_error,
+)
+from catlib_book._grading.case import Case
+from catlib_book._grading.differences import difference, slip, wrong_form
+from catlib_book._grading.limits import within_limits
+from catlib_book._grading.mistake import BadAnswer, Function, Mistake, as_guess
+from catlib_book._grading.result import Details, Result
+
+CHANGED_ARGUMENT = (
+    "Your results are right, but your function changed an array that belongs to its caller. "
+    "`x += ...` and `x[i] = ...` write into the array that was passed in: work on `x.copy()`."
+)
+
+
+@dataclass(frozen=True)
+class FunctionExercise:
+    """A coding exercise. `cases` gives its trials, from the simplest to the hardest."""
+
+    id: str
+    cases: Callable[[], Sequence[Case]]
+    hint: str
+    mistakes: Sequence[Mistake[Function]]
+    may_change_arguments: bool = False
+
+    def grade(self, answer: object) -> Result:
+        if answer is ... or answer is None or _is_stub(answer):
+            return Result(self.id, "not attempted")
+        if not callable(answer):
+            hint = "Pass the function itself, without calling it: no parentheses after its name."
+            return Result(self.id, "failed", (("You passed", describe(answer)),), hint)
+        cases = self.cases()
+        attempts = _try(answer, cases)
+        if all(isinstance(actual.error, NotImplementedError) for actual in attempts):
+            return Result(self.id, "not attempted")
+        for index, (trial, actual) in enumerate(zip(cases, attempts, strict=True)):
+            if not trial.same(actual, trial.expected):
+                hint = self._diagnose(cases, attempts, index)
+                return Result(self.id, "failed", _evidence(trial, actual, answer), hint)
+        if not self.may_change_arguments and (change := _changed_argument(answer, cases)):
+            return Result(self.id, "failed", change, CHANGED_ARGUMENT)
+        printed = attempts[0].printed.rstrip()
+        details = (("In the first trial, your code printed", printed),) if printed else ()
+        return Result(self.id, "passed", details, f"Your function passed all {len(cases)} trials.")
+
+    def _diagnose(self, cases: Sequence[Case], attempts: Sequence[Attempt], failure: int) -> str:
+        """Give the most exact account that the evidence supports."""
+        trial, actual = cases[failure], attempts[failure]
+        if isinstance(actual.error, Stopped):
+            return actual.error.advice
+        if hint := self._known_mistake(cases, attempts, failure) or slip(cases, attempts):
+            return hint
+        if trial.expected.error is not None or isinstance(actual.error, BadAnswer):
+            return as_guess(self.hint)
+        if actual.error is not None:
+            return advise(actual.error)
+        return (
+            wrong_form(actual.value, trial.expected.value)
+            or f"{difference(cases, attempts, failure)} {as_guess(self.hint)}".lstrip()
+        )
+
+    def _known_mistake(
+        self, cases: Sequence[Case], attempts: Sequence[Attempt], failure: int
+    ) -> str:
+        """Find the known mistake most like the answer, among those that first fail as it does."""
+        # An exception's type says little, so a mistake that raises must match throughout.
+        must_match = len(cases) if attempts[failure].error is not None else failure + 1
+        scores = [_likeness(m.answer, cases, attempts, must_match) for m in self.mistakes]
+        return self.mistakes[scores.index(max(scores))].hint if any(scores) else ""
+
+
+def _try(answer: Function, cases: Sequence[Case]) -> list[Attempt]:
+    """Run every trial. An answer that had to be stopped is not started again."""
+    attempts: list[Attempt] = []
+    with within_limits(getattr(answer, "__globals__", {})):
+        for trial in cases:
+            stopped = attempts and isinstance(attempts[-1].error, Stopped)
+            attempts.append(attempts[-1] if stopped else attempt(trial.run, answer))
+    return attempts
+
+
+def _changed_argument(answer: Function, cases: Sequence[Case]) -> Details:
+    """Show the first array that a call leaves changed. Rounding is forgiven: x + h - h is x."""
+    changes: list[Details] = []
+
+    def watch_one_call(*arguments: object) -> None:
+        arrays = [a.view(np.ndarray) for a in arguments if isinstance(a, np.ndarray)]
+        before = [array.copy() for array in arrays]
+        answer(*arguments)
+        changes.extend(
+            (("Before the call, an argument was", describe(old)), ("Afterwards", describe(new)))
+            for old, new in zip(before, arrays, strict=True)
+            if old.dtype.kind in "biuf" and not np.allclose(old, new, 1e-9, 1e-12, equal_nan=True)
+        )
+        raise BadAnswer  # ends a trial that would call thousands of times
+
+    for trial in cases:
+        attempt(trial.run, watch_one_call)
+    return changes[0] if changes else ()
+
+
+def _likeness(
+    wrong: Function, cases: Sequence[Case], attempts: Sequence[Attempt], must_match: int
+) -> int:
+    """Count the trials on which a known mistake does as the learner did; 0 rules it out."""
+    matches, shared_failures = 0, []
+    for index, (trial, actual) in enumerate(zip(cases, attempts, strict=True)):
+        theirs = attempt(trial.run, wrong)
+        alike = trial.same(actual, theirs)
+        if index < must_match and not alike:
+            return 0
+        matches += alike
+        if not trial.same(theirs, trial.expected):
+            shared_failures.append(alike)
+    # On a simple input, different mistakes often agree by chance. Most failures must be shared.
+    return matches if 2 * sum(shared_failures) > len(shared_failures) else 0
+
+
+def _is_stub(answer: object) -> bool:
+    """Tell a body of only `...`, `pass` or a docstring from one that forgot to return."""
+    if not inspect.isfunction(answer):
+        return False
+    return all(
+        step.opname in {"RESUME", "NOP", "RETURN_VALUE"}
+        or (step.opname in {"LOAD_CONST", "RETURN_CONST"} and step.argval in (None, ...))
+        for step in dis.get_instructions(answer)
+    )
+
+
+def _evidence(trial: Case, actual: Attempt, answer: Function) -> Details:
+    error = trial.expected.error
+    expected = describe(trial.expected.value) if error is None else f"a {type(error).__name__}"
+    rows = [("For", trial.description), ("Expected", expected)]
+    if actual.error is None:
+        rows.append((trial.actual_label, describe(actual.value)))
+    elif isinstance(actual.error, BadAnswer):
+        rows.append(("The trouble", describe(actual.error)))
+    else:
+        rows.append(describe_error(actual.error, getattr(answer, "__globals__", {})))
+    if actual.printed:
+        rows.append(("Your code printed", actual.printed.rstrip()))
+    return tuple(rows)
