@@ -3,9 +3,8 @@
 from typing import Any
 
 import numpy as np
-from scipy import optimize, special, stats
 
-from catlib import softmax
+from catlib import log_softmax, softmax
 from catlib_book._grading.attempt import Attempt
 from catlib_book._grading.exercise import (
     Case,
@@ -57,10 +56,12 @@ def _backward_cases() -> list[Case]:
 
 
 def _temperature(logits: Any, bits: float) -> float:
-    def excess(log_T: float) -> float:
-        return float(stats.entropy(softmax(logits, temperature=np.exp(log_T)), base=2) - bits)
-
-    return float(np.exp(optimize.brentq(excess, -30, 30)))
+    cold, hot = 1e-4, 1e4
+    for _ in range(30):
+        T = (cold * hot) ** 0.5
+        log_p = log_softmax(logits, temperature=T)
+        cold, hot = (cold, T) if -np.exp(log_p) @ log_p > bits * np.log(2) else (T, hot)
+    return float(T)
 
 
 def _temperature_for_nats(logits: Any, nats: float) -> float:
@@ -132,7 +133,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         hint="Divide each exponential by the sum of its own vector, along the last axis.",
         mistakes=[
             Mistake(
-                special.softmax,
+                lambda a: softmax(a, axis=None),
                 "The whole batch sums to 1, so the examples are competing with one another.",
             ),
             Mistake(

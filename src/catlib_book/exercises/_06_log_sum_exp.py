@@ -1,13 +1,12 @@
 """Checks for chapter 6."""
 
 import math
+from decimal import Context, Decimal
 from typing import Any
 
-import mpmath
 import numpy as np
-from scipy import special
 
-from catlib import binary_cross_entropy, log_sigmoid, log_softmax, softmax
+from catlib import binary_cross_entropy, log_sigmoid, log_softmax, logsumexp, sigmoid, softmax
 from catlib_book._grading.exercise import (
     Case,
     FunctionExercise,
@@ -67,8 +66,8 @@ def _binary_cases() -> list[Case]:
 
 
 def _exp_of_difference(a: float, m: float) -> float:
-    with mpmath.workdps(50):
-        return float(mpmath.exp(mpmath.mpf(a) - mpmath.mpf(m)))
+    digits = Context(prec=50)
+    return float(digits.exp(digits.subtract(Decimal(a), Decimal(m))))
 
 
 def _compensation_cases() -> list[Case]:
@@ -153,7 +152,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "The exponentials overflowed, and infinity over infinity is NaN.",
             ),
             Mistake(
-                lambda a: np.exp(a - special.logsumexp(a, axis=1, keepdims=True)),
+                lambda a: np.exp(a - logsumexp(a, axis=1, keepdims=True)),
                 "lse(a) was rounded to the size of the logits, and lost the small part that "
                 "normalises them. Can you avoid ever adding the maximum back?",
             ),
@@ -169,8 +168,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(lambda a: softmax(a, axis=0), "Your columns sum to 1. Each example is a row."),
             *variants(
                 "The whole batch sums to 1. Each row needs its own sum.",
-                special.softmax,
-                lambda a: special.softmax(a - a.max(axis=1, keepdims=True)),
+                lambda a: softmax(a, axis=None),
+                lambda a: softmax(a - a.max(axis=1, keepdims=True), axis=None),
             ),
             Mistake(
                 lambda a: softmax(np.clip(a, -700, 700)),
@@ -240,8 +239,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         mistakes=[
             *variants(
                 "The sigmoid rounded to exactly 1, so 1 - p became 0. Work from the logit.",
-                lambda a, y: -np.log(np.where(y, special.expit(a), 1 - special.expit(a))),
-                lambda a, y: -y * np.log(special.expit(a)) - (1 - y) * np.log(1 - special.expit(a)),
+                lambda a, y: -np.log(np.where(y, sigmoid(a), 1 - sigmoid(a))),
+                lambda a, y: -y * np.log(sigmoid(a)) - (1 - y) * np.log(1 - sigmoid(a)),
             ),
             Mistake(
                 lambda a, y: np.log1p(np.exp(np.where(y, -a, a))),
