@@ -1,19 +1,104 @@
+"""One build of the site for the whole run, a server for it, and the browsers that read it."""
+
 import os
 import shutil
+import subprocess
+import sys
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[2]
+SUB_PATH = "/some/course/"
+
+
+def find_program(variable, *names):
+    found = map(shutil.which, [os.environ[variable]] if variable in os.environ else names)
+    executable = next(filter(None, found), None)
+    if executable is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop(f"This test needs {names[0]}: put it on PATH, or set {variable} to its path.")
+    return executable
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The folder of HTML: the one that CATLIB_SITE names, or else a new build."""
+    if built := os.environ.get("CATLIB_SITE"):
+        return Path(built).resolve(strict=True)
+    run = tmp_path_factory.getbasetemp()
+    folder = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "site"
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "finished").exists():
+            command = [Path(sys.executable).with_name("jupyter-book"), "build", ROOT, "-W", "-q"]
+            subprocess.run([*command, "--all", "--path-output", folder], check=True)
+            (folder / "finished").touch()
+    return folder / "_build" / "html"
+
+
+@pytest.fixture(scope="session")
+def served(site):
+    """The address, ending in a slash, of the site under a sub-path of a plain static host."""
+
+    class Host(SimpleHTTPRequestHandler):
+        def __init__(self, *arguments):
+            super().__init__(*arguments, directory=site)
+
+        def translate_path(self, path):
+            inside = path.startswith(SUB_PATH)
+            return super().translate_path(path.removeprefix(SUB_PATH)) if inside else ""
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Host) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
+        server.shutdown()
 
 
 @pytest.fixture(scope="package")
 def browser():
-    found = map(shutil.which, [os.environ.get("CHROMIUM", "chromium"), "chromium-browser"])
-    executable = next(filter(None, found), None)
-    if executable is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("The browser tests need Chromium: put it on PATH, or set CHROMIUM to its path.")
+    executable = find_program("CHROMIUM", "chromium", "chromium-browser")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture(scope="session")
+def firefox_downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="session")
+def firefox(firefox_downloads, tmp_path_factory):
+    """A Marionette session with the stock Firefox, in which the system prefers a dark theme.
+
+    Playwright drives only its own patched Firefox.
+    """
+    workspace = tmp_path_factory.mktemp("firefox")
+    driver = Marionette(
+        bin=find_program("FIREFOX", "firefox-esr", "firefox"),
+        headless=True,
+        port=0,
+        workspace=str(workspace),
+        gecko_log=str(workspace / "gecko.log"),
+        prefs={
+            "browser.download.dir": str(firefox_downloads),
+            "browser.download.folderList": 2,
+            "layout.css.prefers-color-scheme.content-override": 0,
+        },
+    )
+    try:
+        driver.start_session()
+        driver.set_window_rect(width=1300, height=900)
+        yield driver
+    finally:
+        driver.cleanup()
 
 
 @pytest.fixture

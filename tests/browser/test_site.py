@@ -4,8 +4,6 @@ import functools
 import inspect
 import io
 import re
-import subprocess
-import sys
 from pathlib import Path
 from pkgutil import resolve_name
 from urllib.parse import unquote, urlsplit
@@ -27,14 +25,6 @@ SOLUTIONS = [chapter.replace("book/", "book/solutions/") for chapter in CHAPTERS
 REFERENCE = sorted(f"book/reference/{path.stem}.html" for path in ROOT.glob("book/reference/[!.]*"))
 OTHERS = ["index.html", "search.html", "genindex.html", *SOLUTIONS, *REFERENCE]
 PHONE, DESKTOP = 400, 1300
-
-
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    command = [Path(sys.executable).with_name("jupyter-book"), "build", ROOT, "-W", "-q"]
-    subprocess.run([*command, "--path-output", folder], check=True)
-    return folder / "_build" / "html"
 
 
 @pytest.fixture
