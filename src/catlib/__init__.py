@@ -1,5 +1,7 @@
 """The mathematics of the course. Import everything from here: the submodules are private."""
 
+import sys
+
 from catlib._calibration import fit_temperature
 from catlib._categorical import Categorical, one_hot
 from catlib._losses import binary_cross_entropy, cross_entropy
@@ -33,3 +35,7 @@ __all__ = [
     "softmax",
     "truncate",
 ]
+
+# Stored pickles name the modules that these classes were first released in.
+sys.modules["catlib._tree"] = sys.modules[Tree.__module__]
+sys.modules["catlib._hierarchical"] = sys.modules[HierarchicalSoftmax.__module__]
