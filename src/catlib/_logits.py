@@ -1,7 +1,5 @@
-"""Check logits, and lay them out as a matrix with the classes of one example in each row."""
+"""Check logits and temperatures, and replace each limiting case by an ordinary one."""
 
-import math
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,14 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from catlib._validation import Floats, as_floats, as_nonnegative, require
 
 Axis: TypeAlias = int | tuple[int, ...] | None
-Restore: TypeAlias = Callable[[Floats], Floats]
-
-
-def as_temperature(value: float) -> float:
-    """Return a Python float from 0 to infinity."""
-    if type(value) is float and value >= 0:  # the full check would show in a short row's time
-        return value
-    return as_nonnegative(value, name="temperature")
 
 
 def as_scores(values: ArrayLike, *, name: str) -> Floats:
@@ -29,45 +19,47 @@ def as_scores(values: ArrayLike, *, name: str) -> Floats:
     return a
 
 
-def as_logits(values: ArrayLike, axis: Axis, temperature: float = 1.0) -> tuple[Floats, Restore]:
-    """Return rows whose maxima are finite, and a function that restores the caller's layout."""
+def as_logits(values: ArrayLike, axis: Axis = -1, temperature: float = 1.0) -> Floats:
+    """Return floats with a finite maximum along `axis`, and the same probabilities."""
     a = as_floats(values, name="logits")
-    axes = _class_axes(axis, a.ndim)
+    axes = class_axes(axis, a.ndim)
     if not a.size or np.count_nonzero(np.isfinite(a)) < a.size:
         a = _with_finite_maxima(as_scores(a, name="logits"), axes, temperature)
-    return _rows(a, axes)
+    return a
 
 
-def as_terms(
-    values: ArrayLike, axis: Axis, keepdims: bool, name: str = "a"
-) -> tuple[Floats, Restore]:
-    """Return rows to be summed, and a function that lays out one result a row."""
+def checked(logits: ArrayLike, axis: Axis, temperature: float) -> tuple[Floats, float]:
+    """Return logits a and a temperature T for which (a - max a) / T is safe to compute."""
+    if type(temperature) is float and temperature == 1:
+        return as_logits(logits, axis), 1
+    T = as_nonnegative(temperature, name="temperature")
+    a = as_logits(logits, axis, T)
+    if T in (0, np.inf):  # the classes that share the probability get 0, and the rest are masked
+        shares = a == a.max(axis, keepdims=True) if T == 0 else a > -np.inf
+        return np.log(shares, dtype=a.dtype.type), 1
+    if T > 1:  # a - max a may overflow though the quotient would not; half of it cannot
+        a, T = a / 2, T / 2
+    return a, np.float64(T)  # beside float32 logits, a Python float would be rounded to float32
+
+
+def as_terms(values: ArrayLike, axis: Axis, name: str = "a") -> Floats:
+    """Return the exponents of sums along `axis`, of which there is at least one in each."""
     a = as_scores(values, name=name)
-    axes = _class_axes(axis, a.ndim)
-    shape = [1 if i in axes else n for i, n in enumerate(a.shape) if keepdims or i not in axes]
-    # An empty sum is 0, as is the one term exp(-inf).
-    rows = _rows(a, axes)[0] if a.size else np.full((math.prod(shape), 1), -np.inf, a.dtype)
-    return rows, lambda results: results.reshape(shape)[()]
+    axes = class_axes(axis, a.ndim)
+    if a.size:
+        return a
+    shape = [1 if i in axes else n for i, n in enumerate(a.shape)]
+    return np.full(shape, -np.inf, a.dtype)  # an empty sum is 0, as is the one term exp(-inf)
 
 
-def _class_axes(axis: Axis, ndim: int) -> tuple[int, ...]:
+def class_axes(axis: Axis, ndim: int) -> tuple[int, ...]:
+    """Return the axes that `axis` stands for, counted from 0."""
     if axis == -1 or (axis == 0 and ndim == 0):  # as in NumPy, a scalar is a row of one
         return (ndim - 1,) if ndim else ()
     try:
         return normalize_axis_tuple(range(ndim) if axis is None else axis, ndim)
     except TypeError:
         raise ValueError(f"axis is {axis!r}, but must be an integer, a tuple or None") from None
-
-
-def _rows(a: Floats, axes: tuple[int, ...]) -> tuple[Floats, Restore]:
-    # Rows are made contiguous because only then does NumPy add in pairs. Along any other axis it
-    # keeps a running total, whose error grows with the number of classes.
-    if axes == (a.ndim - 1,):
-        return np.ascontiguousarray(a).reshape(-1, a.shape[-1]), lambda r: r.reshape(a.shape)
-    last = range(a.ndim - len(axes), a.ndim)
-    moved = np.moveaxis(a, axes, last)
-    rows = np.ascontiguousarray(moved).reshape(-1, math.prod(a.shape[i] for i in axes))
-    return rows, lambda r: np.moveaxis(r.reshape(moved.shape), last, axes)[()]
 
 
 def _with_finite_maxima(a: Floats, axes: tuple[int, ...], temperature: float) -> Floats:

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catlib._logits import Restore, as_logits, as_scores
-from catlib._softmax import log_normaliser, log_sigmoid, shifted
+from catlib._logits import as_logits, as_scores
+from catlib._softmax import log_normaliser, log_sigmoid
+from catlib._sums import total
 from catlib._validation import Floats, as_floats, as_labels, as_numbers, normalised, require
 
 
@@ -32,14 +33,11 @@ def cross_entropy(logits: ArrayLike, target: ArrayLike) -> Floats:
     >>> print(cross_entropy([0, 0, -np.inf], [0.5, 0.5, 0]).round(4))
     0.6931
     """
-    a, y, restore = _as_examples(logits, target)  # one example in each row
-    z, top = shifted(a)  # unshifted, the two terms would cancel
-    if y.ndim == 1:  # labels
-        target_logit = z[np.arange(len(z)), y]
-    else:  # Σ y z, from halves of z, which cannot overflow
-        half_z, _ = shifted(a, T=2)
-        target_logit = 2 * _times(y, half_z).sum(axis=1)
-    return restore(log_normaliser(z, top) - target_logit)
+    a, y = _as_examples(logits, target)
+    m = a.max(axis=-1, keepdims=True)
+    z_y = _target_logit(a, y, minus=m)
+    loss: Floats = log_normaliser(a - m).squeeze(-1) - z_y
+    return loss
 
 
 @np.errstate(all="ignore")
@@ -65,28 +63,32 @@ def binary_cross_entropy(logit: ArrayLike, target: ArrayLike) -> Floats:
     return 0 - log_likelihood  # a bare minus would make a perfect score -0.0
 
 
+def _target_logit(a: Floats, y: NDArray[Any], minus: Floats) -> Floats:
+    """Return z[y] for labels y, or Σ y z for distributions y, where z is a - minus."""
+    if y.ndim < a.ndim:
+        return (np.take_along_axis(a, y[..., np.newaxis], axis=-1) - minus).squeeze(-1)
+    half = total(_times(y, a / 2 - minus / 2), -1)  # z may overflow; half of it cannot
+    return 2 * half.squeeze(-1)
+
+
 def _times(y: Floats, log_p: Floats) -> Floats:
     """Return y log p, where 0 log 0 counts as 0."""
     return np.where(y > 0, y * log_p, 0).astype(log_p.dtype)
 
 
-def _as_examples(logits: ArrayLike, target: ArrayLike) -> tuple[Floats, NDArray[Any], Restore]:
-    """Return rows of logits, a label or distribution for each, and a way to lay out losses."""
-    logits = as_floats(logits, name="logits")
-    if logits.ndim == 0:
+def _as_examples(logits: ArrayLike, target: ArrayLike) -> tuple[Floats, NDArray[Any]]:
+    """Return logits, and a label or a distribution for each example."""
+    a, y = as_logits(logits), as_numbers(target, name="target")
+    if a.ndim == 0:
         raise ValueError("logits is one number, with no classes; use binary_cross_entropy")
-    a, _ = as_logits(logits, -1)
-    y, batch = as_numbers(target, name="target"), logits.shape[:-1]
-    if y.shape == batch:
-        y = as_labels(y, a.shape[1], name="target").ravel()
-    elif y.shape == logits.shape:
-        y = normalised(as_floats(y, name="target"), name="target").reshape(a.shape)
-    else:
-        raise ValueError(
-            f"target has shape {y.shape}, but must have shape {batch} for labels "
-            f"or {logits.shape} for distributions"
-        )
-    return a, y, lambda losses: losses.reshape(batch)[()]
+    if y.shape == a.shape[:-1]:
+        return a, as_labels(y, a.shape[-1], name="target")
+    if y.shape == a.shape:
+        return a, normalised(as_floats(y, name="target"), name="target")
+    raise ValueError(
+        f"target has shape {y.shape}, but must have shape {a.shape[:-1]} for labels "
+        f"or {a.shape} for distributions"
+    )
 
 
 def _as_binary_examples(logit: ArrayLike, target: ArrayLike) -> tuple[Floats, Floats]:

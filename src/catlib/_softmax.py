@@ -1,14 +1,11 @@
 """From logits to probabilities and their logarithms, without overflow or lost tails."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from catlib._logits import Axis, as_logits, as_scores, as_temperature, as_terms
+from catlib._logits import Axis, as_scores, as_terms, checked
+from catlib._sums import total, total_but_largest
 from catlib._validation import Floats
-
-Index: TypeAlias = tuple[Any, Any]  # picks one entry from each row of a matrix
 
 
 @np.errstate(all="ignore")
@@ -31,10 +28,11 @@ def logsumexp(a: ArrayLike, axis: Axis = -1, *, keepdims: bool = False) -> Float
     >>> print(logsumexp([1000, 1001, 1000]).round(4))
     1001.5514
     """
-    a, restore = as_terms(a, axis, keepdims)  # one sum in each row
-    z, top = shifted(a)
-    m = a[top]
-    return restore(np.where(np.isinf(m), m, m + log_normaliser(z, top)))
+    a = as_terms(a, axis)
+    m = a.max(axis, keepdims=True)
+    lse = m + log_normaliser(a - m, axis)
+    lse = np.where(np.isinf(m), m, lse)  # inf - inf gave NaN
+    return lse[()] if keepdims else lse.squeeze(axis)[()]
 
 
 @np.errstate(all="ignore")
@@ -65,12 +63,10 @@ def softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0) -> 
     >>> print(softmax([1, 1, 0], temperature=0))
     [0.5 0.5 0. ]
     """
-    T = as_temperature(temperature)
-    a, restore = as_logits(logits, axis, T)  # one example in each row
-    z, _ = shifted(a, T)
-    p = np.exp(z, out=z)
-    p /= _row_sums(p)[:, np.newaxis]
-    return restore(p)
+    a, T = checked(logits, axis, temperature)
+    p = np.exp(shifted(a, axis, T))
+    p /= total(p, axis)
+    return p
 
 
 @np.errstate(all="ignore")
@@ -86,11 +82,10 @@ def log_softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0)
     >>> print(f"{log_softmax([0, -40])[0]:.1e}")
     -4.2e-18
     """
-    T = as_temperature(temperature)
-    a, restore = as_logits(logits, axis, T)  # one example in each row
-    z, top = shifted(a, T)
-    z -= log_normaliser(z, top)[:, np.newaxis]
-    return restore(z)
+    a, T = checked(logits, axis, temperature)
+    z = shifted(a, axis, T)
+    z -= log_normaliser(z, axis)
+    return z
 
 
 @np.errstate(all="ignore")
@@ -135,49 +130,15 @@ def log_sigmoid(a: ArrayLike) -> Floats:
     return np.minimum(a, 0) - np.log1p(np.exp(-np.abs(a)))
 
 
-def shifted(a: Floats, T: float = 1) -> tuple[Floats, Index]:
-    """Return z = (a - max a) / T for each row, or its limit, and where the maxima are."""
-    m, top = _row_maxima(a)
-    if T in (0, np.inf):
-        survives = a == m if T == 0 else a > -np.inf
-        return np.log(survives, dtype=a.dtype), top  # 0 or -inf
-    if T > 1:  # a - m may overflow though z would not; half of it cannot
-        a, m, T = a / 2, m / 2, T / 2
-    z = a - m
+def shifted(a: Floats, axis: Axis = -1, T: float = 1) -> Floats:
+    """Return z = (a - max a) / T, for a finite maximum and a finite, positive T."""
+    z: Floats = a - a.max(axis, keepdims=True)
     if T != 1:
-        z /= np.float64(T)  # float32 would round an extreme T to 0 or inf
-    return z, top
+        z /= T
+    return z
 
 
-def log_normaliser(z: Floats, top: Index) -> Floats:
-    """Return log Σ exp(z) for rows whose largest entries, z[top], are 0."""
-    terms = np.exp(z)
-    terms[top] = 0  # this term is exactly 1 and would swamp the rest: log1p adds it
-    return np.log1p(_row_sums(terms))
-
-
-def _row_maxima(a: Floats) -> tuple[Floats, Index]:
-    """Return each row's maximum, ready to broadcast, and one place in the row that holds it."""
-    N, C = a.shape
-    if N == 1:  # a plain number is quicker to find and to subtract than a column
-        c = a.argmax()
-        return a[0, c], (slice(None), c)
-    if C > 16 or N < 1024:
-        top = np.arange(N), a.argmax(axis=1)
-        return a[top][:, np.newaxis], top
-    # NumPy is slow along short rows, so turn them into columns, a cacheful at a time.
-    m, columns = np.empty(N, a.dtype), np.empty(N, np.uint8)
-    classes = np.arange(C, dtype=np.uint8)[:, np.newaxis]
-    for start in range(0, N, 4096):
-        rows = slice(start, start + 4096)
-        turned = a[rows].T.copy()
-        m[rows] = turned.max(axis=0)
-        columns[rows] = (classes * (turned == m[rows])).max(axis=0)
-    return m[:, np.newaxis], (np.arange(N), columns)
-
-
-def _row_sums(terms: Floats) -> Floats:
-    """Return terms.sum(axis=1), which is slow for many short rows."""
-    short = terms.shape[1] <= 16 < len(terms)  # longer rows need sum's pairwise accuracy
-    sums: Floats = np.einsum("nc->n", terms) if short else np.add.reduce(terms, axis=1)
-    return sums
+def log_normaliser(z: Floats, axis: Axis = -1) -> Floats:
+    """Return log Σ exp(z) for logits whose maximum is 0, keeping `axis` with length 1."""
+    rest = total_but_largest(np.exp(z), axis)
+    return np.log1p(rest)  # the largest term is exactly 1

@@ -24,7 +24,23 @@ def as_numbers(values: ArrayLike, *, name: str) -> NDArray[Any]:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype.type.__name__} values")
+    if array is not values:
+        refuse_masked(values, name=name)
     return array
+
+
+def refuse_masked(values: object, *, name: str) -> None:
+    """Raise a ValueError if a numpy.ma mask hides any entry, since np.asarray would uncover it."""
+    if isinstance(values, list | tuple):
+        if values and not np.isscalar(values[0]):
+            for row in values:
+                refuse_masked(row, name=name)
+    elif isinstance(values, np.ndarray) and np.ma.is_masked(values):
+        raise ValueError(
+            f"{name} has entries masked by numpy.ma, which catlib does not read. To mask classes, "
+            "pass .filled(-np.inf) for logits, or .filled(0) for counts and probabilities. Leave "
+            "out any other missing data."
+        )
 
 
 def as_floats(values: ArrayLike, *, name: str) -> Floats:
@@ -74,7 +90,7 @@ def as_labels(values: ArrayLike, n_classes: int, *, name: str) -> Integers:
     require(is_whole(labels), labels, name=name, rule="labels must be whole numbers")
     in_range = (labels >= 0) & (labels < np.float64(n_classes))  # float16 would round the limit
     require(in_range, labels, name=name, rule=f"labels must lie from 0 to {n_classes - 1}")
-    return labels.astype(np.int64, copy=False)
+    return labels.astype(np.intp, copy=False)  # 32-bit NumPy refuses to index with int64
 
 
 def as_counts(values: ArrayLike, n_classes: int, *, name: str) -> Floats:
