@@ -29,6 +29,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/reference/symptoms
+      - file: book/reference/calculus
       - file: book/reference/formulas
       - file: book/reference/glossary
       - file: book/reference/notation
