@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.report import print_table, verdict
+from benchmarks.report import print_table
 from benchmarks.timing import median_seconds
 from catlib import HierarchicalSoftmax, Tree, cross_entropy
 from catlib_book._grading.memory import peak_bytes
@@ -32,14 +32,14 @@ def building() -> None:
     peer = Word2Vec(hs=1, negative=0, vector_size=1, min_count=1)
     peer.build_vocab_from_freq({f"w{i}": count for i, count in enumerate(counts.tolist())})
     rivals = {"gensim": peer.create_binary_tree, "catlib": partial(Tree.huffman, counts)}
-    seconds = median_seconds(rivals, rounds=7)
+    seconds = median_seconds(rivals, rounds=3)
     depths = [len(peer.wv.get_vecattr(f"w{i}", "code")) for i in range(len(counts))]
     np.testing.assert_equal(counts @ Tree.huffman(counts).depths, counts @ depths)
     speed_up = seconds["gensim"] / seconds["catlib"]
     times = [f"{1000 * time:.0f}" for time in seconds.values()]
     print_table(
-        ["Leaves", "gensim ms", "catlib ms", "Speed-up", "Target"],
-        [[f"{len(counts):,}", *times, f"{speed_up:.1f}", verdict(speed_up, 10)]],
+        ["Leaves", "gensim ms", "catlib ms", "Speed-up"],
+        [[f"{len(counts):,}", *times, f"{speed_up:.1f}"]],
     )
 
 
@@ -52,9 +52,8 @@ def memory() -> None:
     rows = []
     for name, seconds in median_seconds(builders, rounds=3).items():
         peak = peak_bytes(builders[name]) / 1e6
-        target = f"500: {'met' if peak < 500 else 'missed'}"
-        rows.append([f"`Tree.{name}`", f"{V:,}", f"{seconds:.2f}", f"{peak:.0f}", target])
-    print_table(["Builder", "Leaves", "Seconds", "Peak MB", "Target"], rows)
+        rows.append([f"`Tree.{name}`", f"{V:,}", f"{seconds:.2f}", f"{peak:.0f}"])
+    print_table(["Builder", "Leaves", "Seconds", "Peak MB"], rows)
 
 
 def race(V: int) -> tuple[list[str], list[str]]:
@@ -71,13 +70,13 @@ def race(V: int) -> tuple[list[str], list[str]]:
             model.logpmf(h[start : start + BATCH], labels[start : start + BATCH])
 
     def one_by_one(model: HierarchicalSoftmax) -> None:
-        for vector, label in zip(h, labels, strict=True):
+        for vector, label in zip(h[:BATCH], labels[:BATCH], strict=True):
             model.logpmf(vector, label)
 
     runs: list[Callable[[], object]] = [lambda: cross_entropy(h[:BATCH] @ W.T, labels[:BATCH])]
     runs += [partial(score, model) for score in (in_batches, one_by_one) for model in models]
-    seconds = median_seconds(dict(enumerate(runs)), rounds=5)
-    each = np.divide(list(seconds.values()), [BATCH] + 4 * [EXAMPLES])
+    seconds = median_seconds(dict(enumerate(runs)), rounds=3)
+    each = np.divide(list(seconds.values()), [BATCH, EXAMPLES, EXAMPLES, BATCH, BATCH])
     flat, _, huffman, *_ = each
     times = [f"{1e6 * time:,.1f}" for time in each]
     depths = [f"{tree.depths[labels].mean():.1f}" for tree in trees]

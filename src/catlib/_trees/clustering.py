@@ -1,53 +1,44 @@
-"""Build a tree from the top down, by splitting groups in two with k-means."""
+"""Build a tree from the top down, by splitting groups of leaves in two."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable
-from itertools import compress
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, compress, count
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catlib._validation import Floats, Integers, Seed, as_floats, require
+from catlib._trees.tree_inputs import Lineages
+from catlib._validation import Integers
 
-Taxonomy: TypeAlias = Iterable[Iterable[Hashable]]
-Group: TypeAlias = list[list[int]]  # classes of leaves; a split never cuts through one
+Leaves: TypeAlias = Sequence[int]
+Halves: TypeAlias = tuple[Leaves, Leaves]
+Split: TypeAlias = Callable[[Leaves], Halves]
 
 _RESTARTS = 3
 
 
-def split_repeatedly(paths: Taxonomy | None, vectors: ArrayLike, rng: Seed) -> Integers:
-    """Return the `children` of a tree in which the leaves of each ancestor form a subtree."""
-    points, generator = _as_points(vectors), np.random.default_rng(rng)
-    V = len(points)
-    ancestors = _as_paths([()] * V if paths is None else paths, V)
-    everything = [list(range(V))]
-    unsplit = deque([(everything, 0)] if V > 1 else [])  # groups, with their levels
-    children, node = [], 2 * V - 2
-    while unsplit:
-        group, level = unsplit.popleft()
-        while len(group) == 1:
-            group, level = _subclasses(group[0], ancestors, level), level + 1
-        on_left = two_means(_centres(group, points), generator)
-        for side in ~on_left, on_left:
-            half = list(compress(group, side))
-            if len(half) == len(half[0]) == 1:  # a single word
-                children.append(half[0][0])
+def split_repeatedly(V: int, split: Split) -> Integers:
+    """Return the `children` of the tree that `split` makes of V leaves, level by level."""
+    waiting: deque[Leaves] = deque([range(V)] if V > 1 else [])
+    children, node = [], 2 * V - 2  # numbered from the root down
+    while waiting:
+        left, right = split(waiting.popleft())
+        for half in right, left:  # the table is written backwards
+            if len(half) == 1:
+                children.append(half[0])
             else:
                 node -= 1
                 children.append(node)
-                unsplit.append((half, level))
+                waiting.append(half)
     return np.array(children[::-1], np.int64).reshape(V - 1, 2)
 
 
-def _centres(group: Group, points: Floats) -> Floats:
-    return np.array([points[c].mean(axis=0) if len(c) > 1 else points[c[0]] for c in group])
-
-
-def two_means(points: Floats, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """Tell which points fall in the first of two clusters, neither of which is empty."""
+def two_means(vectors: ArrayLike, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """Tell which vectors fall in the first of two clusters, neither of which is empty."""
     from scipy.cluster.vq import ClusterError, kmeans2  # slow to import
 
+    points = np.array(vectors, np.float64)
     best, least = np.arange(len(points)) < len(points) / 2, np.inf  # if none can be told apart
     points = points - points[0]
     if len(points) == 2 or not points.any():
@@ -63,28 +54,17 @@ def two_means(points: Floats, rng: np.random.Generator) -> NDArray[np.bool_]:
     return best
 
 
-def _subclasses(leaves: list[int], ancestors: list[tuple[Hashable, ...]], level: int) -> Group:
-    """Sort leaves by their ancestor at `level`. One whose path has ended is a class by itself."""
-    classes: dict[Hashable, list[int]] = {}
+def fork(leaves: Leaves, lineages: Lineages) -> list[list[int]]:
+    """Group two or more leaves by the child of their lowest shared ancestor that they lie under."""
+    theirs = [lineages[leaf] for leaf in leaves]
+    first, last = min(theirs), max(theirs)  # whatever these two share, all between them share
+    shared = next(level for level in count() if first[level] != last[level])
+    groups: dict[int, list[int]] = {}
     for leaf in leaves:
-        classes.setdefault(ancestors[leaf][level : level + 1] or leaf, []).append(leaf)
-    return list(classes.values())
+        groups.setdefault(lineages[leaf][shared], []).append(leaf)
+    return list(groups.values())
 
 
-def _as_points(vectors: ArrayLike) -> Floats:
-    points = as_floats(vectors, name="vectors").astype(np.float64)
-    if points.ndim != 2 or not points.size:
-        raise ValueError(f"vectors must have a row for each leaf, but has shape {points.shape}")
-    require(np.isfinite(points), points, name="vectors", rule="vectors must be finite")
-    scaled: Floats = points / (abs(points).max() or 1)  # so that no sum overflows
-    return scaled
-
-
-def _as_paths(paths: Taxonomy, n_leaves: int) -> list[tuple[Hashable, ...]]:
-    listed = list(paths)
-    if len(listed) != n_leaves:
-        raise ValueError(f"paths has {len(listed):,} entries, but vectors has {n_leaves:,} rows")
-    for leaf, path in enumerate(listed):
-        if isinstance(path, str | bytes) or not isinstance(path, Iterable):
-            raise TypeError(f"paths[{leaf}] is {path!r}, but must be a list of ancestors")
-    return [tuple(path) for path in listed]
+def gather(groups: Iterable[Leaves], chosen: NDArray[np.bool_]) -> Leaves:
+    """Return the leaves of the chosen groups."""
+    return list(chain.from_iterable(compress(groups, chosen)))

@@ -6,13 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from catlib._softmax import log_sigmoid, sigmoid
-from catlib._trees.hierarchical_inputs import as_examples, as_k, as_node_vectors, as_rows, checked
+from catlib._trees.hierarchical_inputs import (
+    as_k,
+    as_node_vectors,
+    finite,
+    on_a_batch,
+    on_a_labelled_batch,
+    on_each_example,
+)
 from catlib._trees.paths import levels, paths
 from catlib._trees.tree import Tree
 from catlib._trees.tree_inputs import as_leaf
 from catlib._validation import Floats, Integers, Seed
 
-_GATHERED = 2**15  # how many entries of the node vectors to copy at a time, to stay in cache
+_GATHERED = 2**15  # how many entries of the node vectors to copy at a time, to bound the memory
 
 
 class HierarchicalSoftmax:
@@ -44,8 +51,8 @@ class HierarchicalSoftmax:
     def __repr__(self) -> str:
         return f"<HierarchicalSoftmax with D = {self.node_vectors.shape[1]} on {self.tree}>"
 
-    @np.errstate(all="ignore")
-    def logpmf(self, h: ArrayLike, labels: ArrayLike) -> Floats:
+    @on_a_labelled_batch
+    def logpmf(self, h: Floats, labels: Integers) -> Floats:
         """Return log p(w | h) = Σ log σ(s v·h), visiting only the path to each label w.
 
         Derived in :doc:`/book/07-hierarchical-softmax`.
@@ -65,15 +72,14 @@ class HierarchicalSoftmax:
         >>> print(np.exp(model.logpmf([1.0], 1)).round(6))  # 0.57 × 0.68 × 0.72
         0.279072
         """
-        h, labels, restore = as_examples(h, labels, self.node_vectors)
-        example, nodes, signs = paths(self.tree, labels)  # all the paths, end to end
-        scores = _dots(self.node_vectors, nodes, h, example)  # v·h at each decision
+        example, rows, signs = paths(self.tree, labels)  # end to end
+        scores = _dots(self.node_vectors, rows, h, example)  # each v·h
         log_p = np.zeros(len(labels))
-        np.add.at(log_p, example, log_sigmoid(signs * scores))  # a sum for each path
-        return restore(log_p)
+        np.add.at(log_p, example, log_sigmoid(signs * scores))
+        return log_p
 
-    @np.errstate(all="ignore")
-    def log_softmax(self, h: ArrayLike) -> Floats:
+    @on_a_batch
+    def log_softmax(self, h: Floats) -> Floats:
         """Return log p(w | h) for every leaf w, along a last axis of length V.
 
         Derived in :doc:`/book/07-hierarchical-softmax`. It visits every node, so it costs O(V).
@@ -84,18 +90,17 @@ class HierarchicalSoftmax:
         >>> print(model.log_softmax([800.0]))
         [   0. -800.]
         """
-        h, restore = as_rows(h, self.node_vectors)  # one example in each row
         V = self.tree.n_leaves
-        scores = checked(self.node_vectors @ h.T)
-        log_p = np.zeros((2 * V - 1, len(h)))  # of reaching each node; 0 at the root
-        for nodes in levels(self.tree):  # from the root down
-            left, right = self.tree.children[nodes].T
-            log_p[left] = log_p[V + nodes] + log_sigmoid(scores[nodes])
-            log_p[right] = log_p[V + nodes] + log_sigmoid(-scores[nodes])
-        return restore(log_p[:V].T.copy())
+        scores = finite(self.node_vectors @ h.T)
+        log_p = np.zeros((2 * V - 1, len(h)))  # of reaching each node
+        for rows in levels(self.tree):  # from the root down
+            left, right = self.tree.children[rows].T
+            log_p[left] = log_p[V + rows] + log_sigmoid(scores[rows])
+            log_p[right] = log_p[V + rows] + log_sigmoid(-scores[rows])
+        return log_p[:V].T.copy()
 
-    @np.errstate(all="ignore")
-    def gradients(self, h: ArrayLike, label: int) -> tuple[Floats, Floats]:
+    @on_each_example
+    def gradients(self, h: Floats, label: int) -> tuple[Floats, Floats]:
         """Return the gradients of the loss -log p(label | h), in h and in the path's vectors.
 
         Derived in :doc:`/book/07-hierarchical-softmax`. At each node, the error is σ(v·h) - t,
@@ -114,17 +119,14 @@ class HierarchicalSoftmax:
         >>> print(*model.gradients([2.0, 1.0], 0))
         [-0.5  1. ] [[-1.  -0.5]]
         """
-        h, restore = as_rows(h, self.node_vectors)  # one example in each row
-        nodes, signs = self.tree.path(as_leaf(label, self.tree.n_leaves, name="label"))
-        v = self.node_vectors[nodes]
-        scores = checked(h @ v.T)
-        error = -signs * sigmoid(-signs * scores)  # σ(v·h) - t, without cancellation
-        grad_h = error @ v
-        grad_nodes = error[:, :, np.newaxis] * h[:, np.newaxis, :]
-        return restore(grad_h), restore(grad_nodes)
+        leaf = as_leaf(label, self.tree.n_leaves, name="label")
+        rows, signs = self.tree.path(leaf)
+        v = self.node_vectors[rows]
+        errors = -signs * sigmoid(-signs * finite(v @ h))  # σ(v·h) - t
+        return errors @ v, np.outer(errors, h)
 
-    @np.errstate(all="ignore")
-    def sample(self, h: ArrayLike, *, rng: Seed = None) -> Integers:
+    @on_a_batch
+    def sample(self, h: Floats, *, rng: Seed = None) -> Integers:
         """Draw one leaf for each vector of `h`, by tossing a coin at each node on the way down.
 
         Derived in :doc:`/book/07-hierarchical-softmax`.
@@ -142,18 +144,18 @@ class HierarchicalSoftmax:
         >>> print(model.sample([[800.0], [-800.0]], rng=0))
         [0 1]
         """
-        h, restore = as_rows(h, self.node_vectors)  # one example in each row
         V, rng = self.tree.n_leaves, np.random.default_rng(rng)
-        at = np.full(len(h), 2 * V - 2)  # every example starts at the root
-        while (example := np.flatnonzero(at >= V)).size:  # those not yet at a leaf
-            nodes = at[example] - V
-            p_left = sigmoid(_dots(self.node_vectors, nodes, h, example))
-            left, right = self.tree.children[nodes].T
-            at[example] = np.where(rng.random(len(nodes)) < p_left, left, right)
-        return restore(at)
+        node = np.full(len(h), 2 * V - 2)  # all start at the root
+        while (moving := np.flatnonzero(node >= V)).size:
+            rows = node[moving] - V
+            p_left = sigmoid(_dots(self.node_vectors, rows, h, moving))
+            heads = rng.random(len(rows)) < p_left
+            left, right = self.tree.children[rows].T
+            node[moving] = np.where(heads, left, right)
+        return node
 
-    @np.errstate(all="ignore")
-    def top_k(self, h: ArrayLike, k: int) -> tuple[Integers, Floats]:
+    @on_each_example
+    def top_k(self, h: Floats, k: int) -> tuple[Integers, Floats]:
         """Return the k likeliest leaves and their log-probabilities, by best-first search.
 
         Derived in :doc:`/book/07-hierarchical-softmax`. No leaf is likelier than a node above
@@ -172,31 +174,44 @@ class HierarchicalSoftmax:
         >>> print(leaves, np.exp(log_p).round(4))
         [0 1] [0.4 0.3]
         """
-        h, restore = as_rows(h, self.node_vectors)  # one example in each row
         V, k = self.tree.n_leaves, as_k(k, self.tree.n_leaves)
-        leaves, log_p = np.empty((len(h), k), np.int64), np.empty((len(h), k))
-        for n in range(len(h)):
-            # A heap of (-log p, is a leaf, node): in a tie, inner nodes open first.
-            frontier, found = [(0.0, V == 1, 2 * V - 2)], 0
-            while found < k:
-                cost, is_leaf, node = heappop(frontier)
-                if is_leaf:  # nothing left in the heap can beat it
-                    leaves[n, found], log_p[n, found] = node, 0 - cost
-                    found += 1
-                    continue
-                score = checked(self.node_vectors[node - V] @ h[n])
-                turns = log_sigmoid([score, -score]).tolist()
-                left, right = self.tree.children[node - V].tolist()
-                heappush(frontier, (cost - turns[0], left < V, left))
-                heappush(frontier, (cost - turns[1], right < V, right))
-        return restore(leaves), restore(log_p)
+        leaves: list[int] = []
+        log_ps = []
+        waiting = _Waiting(V)
+        waiting.add(2 * V - 2, 0.0)  # the root is certain: log 1 = 0
+        while len(leaves) < k:
+            node, log_p = waiting.pop_likeliest()
+            if node < V:  # nothing that still waits can beat this leaf
+                leaves.append(node)
+                log_ps.append(log_p)
+            else:
+                score = finite(self.node_vectors[node - V] @ h)
+                left, right = self.tree.children[node - V]
+                waiting.add(left, log_p + log_sigmoid(score))
+                waiting.add(right, log_p + log_sigmoid(-score))
+        return np.array(leaves, np.int64), np.array(log_ps)
 
 
-def _dots(vectors: Floats, nodes: Integers, h: Floats, example: Integers) -> Floats:
-    """Return vectors[nodes[i]] · h[example[i]] for each i, copying only a few rows at a time."""
-    scores = np.empty(len(nodes), h.dtype)
+class _Waiting:
+    """A heap of nodes. In a tie, inner nodes leave it first, so that tied leaves come in order."""
+
+    def __init__(self, n_leaves: int) -> None:
+        self._n_leaves = n_leaves
+        self._heap: list[tuple[float, bool, int]] = []
+
+    def add(self, node: int, log_p: float | Floats) -> None:
+        heappush(self._heap, (-float(log_p), node < self._n_leaves, node))
+
+    def pop_likeliest(self) -> tuple[int, np.float64]:
+        surprise, _, node = heappop(self._heap)
+        return node, np.float64(-surprise)  # so that float32 turns are summed in float64
+
+
+def _dots(vectors: Floats, rows: Integers, h: Floats, example: Integers) -> Floats:
+    """Return vectors[rows[i]] · h[example[i]] for each i, copying only a few vectors at a time."""
+    scores = np.empty(len(rows), h.dtype)
     step = 1 + _GATHERED // max(1, h.shape[1])
-    for start in range(0, len(nodes), step):
+    for start in range(0, len(rows), step):
         run = slice(start, start + step)
-        np.vecdot(vectors[nodes[run]], h[example[run]], out=scores[run])
-    return checked(scores)
+        np.vecdot(vectors[rows[run]], h[example[run]], out=scores[run])
+    return finite(scores)

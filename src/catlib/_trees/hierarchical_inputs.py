@@ -1,18 +1,18 @@
-"""Check what a hierarchical softmax is given, and lay it out with one example in each row."""
+"""Check what a hierarchical softmax is given, and keep shapes and dtypes out of its formulas."""
 
 import math
 from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeAlias
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from catlib._trees.tree import Tree
-from catlib._trees.tree_inputs import as_leaf
 from catlib._validation import Floats, Integers, as_floats, as_labels, as_size, require
 
-Restore: TypeAlias = Callable[[NDArray[Any]], NDArray[Any]]
+Others = ParamSpec("Others")
+Result = TypeVar("Result")
 
 
 def as_node_vectors(values: ArrayLike, tree: Tree) -> Floats:
@@ -29,30 +29,56 @@ def as_node_vectors(values: ArrayLike, tree: Tree) -> Floats:
     return vectors
 
 
-def as_rows(values: ArrayLike, node_vectors: Floats) -> tuple[Floats, Restore]:
-    """Return h as a matrix, and a function that gives results its batch shape and dtype."""
-    h = _as_inputs(values, node_vectors)
-    return _rows(h), partial(_restore, h.shape[:-1], h.dtype)
+def on_a_batch(
+    method: Callable[Concatenate[Any, Floats, Others], Result],
+) -> Callable[Concatenate[Any, ArrayLike, Others], Result]:
+    """Give a method h as a matrix with an example in each row, whatever shape the caller used."""
+
+    @wraps(method)
+    def wrapper(self: Any, h: ArrayLike, *args: Any, **kwargs: Any) -> Any:
+        h = _as_inputs(h, self.node_vectors)
+        with np.errstate(all="ignore"):
+            return _shaped_like(h, method(self, _as_matrix(h), *args, **kwargs))
+
+    return cast(Callable[..., Result], wrapper)  # Concatenate cannot say that h has a name
 
 
-def as_examples(
-    values: ArrayLike, labels: ArrayLike, node_vectors: Floats
-) -> tuple[Floats, Integers, Restore]:
-    """Return a row of h for each label, repeating a lone vector or a lone label."""
-    h = _as_inputs(values, node_vectors)
-    check = as_leaf if isinstance(labels, np.integer | int) else as_labels  # the first is quicker
-    y, batch = np.asarray(check(labels, len(node_vectors) + 1, name="labels")), h.shape[:-1]
-    if y.shape != batch:
+def on_each_example(
+    method: Callable[Concatenate[Any, Floats, Others], Result],
+) -> Callable[Concatenate[Any, ArrayLike, Others], Result]:
+    """Give a method one vector of h at a time, and stack each of the arrays that it returns."""
+
+    @wraps(method)
+    def wrapper(self: Any, h: Floats, *args: Any, **kwargs: Any) -> Any:
+        examples = h if len(h) else np.zeros((1, h.shape[1]))  # a stand-in, to learn the shapes
+        results: list[Any] = [method(self, example, *args, **kwargs) for example in examples]
+        return tuple(np.array(parts)[: len(h)] for parts in zip(*results, strict=True))
+
+    return on_a_batch(wrapper)
+
+
+def on_a_labelled_batch(
+    method: Callable[[Any, Floats, Integers], Floats],
+) -> Callable[[Any, ArrayLike, ArrayLike], Floats]:
+    """Give a method a row of h for each label, repeating a lone vector or a lone label."""
+
+    @wraps(method)
+    def wrapper(self: Any, h: ArrayLike, labels: ArrayLike) -> Any:
+        h = _as_inputs(h, self.node_vectors)
+        y, batch = as_labels(labels, self.tree.n_leaves, name="labels"), h.shape[:-1]
         if not batch:
             h = np.broadcast_to(h, y.shape + h.shape)
         elif not y.shape:
             y = np.broadcast_to(y, batch)
-        else:
+        elif y.shape != batch:
             raise ValueError(
                 f"labels has shape {y.shape}, but must be one label, "
                 f"or have shape {batch} to give one for each vector of h"
             )
-    return _rows(h), y.ravel(), partial(_restore, y.shape, h.dtype)
+        with np.errstate(all="ignore"):
+            return _shaped_like(h, method(self, _as_matrix(h), y.ravel()))
+
+    return wrapper
 
 
 def as_k(value: int, n_leaves: int) -> int:
@@ -63,9 +89,9 @@ def as_k(value: int, n_leaves: int) -> int:
     return k
 
 
-def checked(scores: Floats) -> Floats:
+def finite(scores: Floats) -> Floats:
     """Refuse dot products that overflowed, since even their signs may be wrong."""
-    if np.count_nonzero(np.isfinite(scores)) < scores.size:
+    if not np.isfinite(scores).all():
         raise ValueError(
             f"a node's score is not finite: h or node_vectors is too large for {scores.dtype}"
         )
@@ -84,15 +110,15 @@ def _as_inputs(values: ArrayLike, node_vectors: Floats) -> Floats:
 
 
 def _require_finite(a: Floats, *, name: str) -> None:
-    if np.count_nonzero(finite := np.isfinite(a)) < a.size:
-        require(finite, a, name=name, rule="vectors must be finite")
+    require(np.isfinite(a), a, name=name, rule="vectors must be finite")
 
 
-def _rows(h: Floats) -> Floats:
+def _as_matrix(h: Floats) -> Floats:
     return h.reshape(math.prod(h.shape[:-1]), h.shape[-1])
 
 
-def _restore(batch: tuple[int, ...], dtype: np.dtype[Any], results: NDArray[Any]) -> NDArray[Any]:
-    if results.dtype.kind == "f":
-        results = results.astype(dtype, copy=False)
-    return results.reshape(batch + results.shape[1:])[()]
+def _shaped_like(h: Floats, result: Any) -> Any:
+    if isinstance(result, tuple):
+        return tuple(_shaped_like(h, part) for part in result)
+    dtype = h.dtype if result.dtype.kind == "f" else result.dtype
+    return np.asarray(result, dtype, order="C").reshape(h.shape[:-1] + result.shape[1:])[()]

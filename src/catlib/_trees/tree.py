@@ -6,8 +6,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from catlib._trees.clustering import Taxonomy, split_repeatedly
-from catlib._trees.tree_inputs import as_children, as_leaf, as_weights
+from catlib._trees.clustering import Halves, Leaves, fork, gather, split_repeatedly, two_means
+from catlib._trees.tree_inputs import (
+    Taxonomy,
+    as_children,
+    as_leaf,
+    as_lineages,
+    as_points,
+    as_weights,
+)
 from catlib._validation import Integers, Seed, as_size
 
 
@@ -63,14 +70,14 @@ class Tree:
         return self._depths
 
     def path(self, leaf: int) -> tuple[Integers, Integers]:
-        """Return the inner nodes from the root down to `leaf`, and the turn taken at each.
+        """Return the rows of the inner nodes from the root down to `leaf`, and the turns taken.
 
         Introduced in :doc:`/book/07-hierarchical-softmax`.
 
         Returns
         -------
-        nodes : ndarray, shape (depth,)
-            Rows of `children`.
+        rows : ndarray, shape (depth,)
+            Rows of `children`. Add V to get the numbers of their nodes.
         signs : ndarray, shape (depth,)
             +1 for a turn to the left, and -1 for a turn to the right.
 
@@ -81,13 +88,13 @@ class Tree:
         """
         V = self.n_leaves
         node, root = as_leaf(leaf, V, name="leaf"), 2 * V - 2
-        nodes, signs = [], []
+        rows, signs = [], []
         while node != root:
             row, column = divmod(self._place.item(node), 2)  # children[row, column]
-            nodes.append(row)
+            rows.append(row)
             signs.append(+1 if column == 0 else -1)
             node = V + row
-        return np.array(nodes[::-1], np.int64), np.array(signs[::-1], np.int64)
+        return np.array(rows[::-1], np.int64), np.array(signs[::-1], np.int64)
 
     @classmethod
     def huffman(cls, counts: ArrayLike) -> Self:
@@ -137,20 +144,12 @@ class Tree:
         >>> print(Tree.balanced(5).depths)
         [3 3 2 2 2]
         """
-        V = as_size(n_leaves, name="n_leaves", minimum=1)
-        runs = deque([(0, V)] if V > 1 else [])  # the leaves under each unsplit node
-        children, node = [], 2 * V - 2  # inner nodes are numbered from the root down
-        while runs:
-            start, stop = runs.popleft()
-            middle = (start + stop + 1) // 2
-            for first, end in (middle, stop), (start, middle):
-                if end - first == 1:
-                    children.append(first)
-                else:
-                    node -= 1
-                    children.append(node)
-                    runs.append((first, end))
-        return cls(np.array(children[::-1]).reshape(V - 1, 2))
+
+        def split(leaves: Leaves) -> Halves:
+            middle = (len(leaves) + 1) // 2
+            return leaves[:middle], leaves[middle:]
+
+        return cls(split_repeatedly(as_size(n_leaves, name="n_leaves", minimum=1), split))
 
     @classmethod
     def random(cls, n_leaves: int, *, rng: Seed = None) -> Self:
@@ -193,7 +192,14 @@ class Tree:
         >>> print(Tree.clustered([[0], [10], [1]], rng=0).depths)
         [2 1 2]
         """
-        return cls(split_repeatedly(None, vectors, rng))
+        points, rng = as_points(vectors), np.random.default_rng(rng)
+
+        def split(leaves: Leaves) -> Halves:
+            group = np.array(leaves)
+            on_left = two_means(points[group], rng)
+            return list(group[on_left]), list(group[~on_left])
+
+        return cls(split_repeatedly(len(points), split))
 
     @classmethod
     def from_taxonomy(cls, paths: Taxonomy, vectors: ArrayLike, *, rng: Seed = None) -> Self:
@@ -213,7 +219,16 @@ class Tree:
         >>> print(Tree.from_taxonomy(paths, np.eye(4), rng=0).depths)
         [3 3 2 1]
         """
-        return cls(split_repeatedly(paths, vectors, rng))
+        points, rng = as_points(vectors), np.random.default_rng(rng)
+        lineages = as_lineages(paths, len(points))
+
+        def split(leaves: Leaves) -> Halves:
+            groups = fork(leaves, lineages)  # never cut through these
+            means = [points[group].mean(axis=0) for group in groups]
+            on_left = two_means(means, rng)
+            return gather(groups, on_left), gather(groups, ~on_left)
+
+        return cls(split_repeatedly(len(points), split))
 
 
 def _leaf_depths(place: Integers) -> Integers:

@@ -1,11 +1,15 @@
-"""Check the children, leaves and counts that a tree is given."""
+"""Check the children, leaves, counts, vectors and taxonomy that a tree is given."""
 
-from typing import Any
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from catlib._validation import Integers, as_labels, as_numbers, is_whole, require
+from catlib._validation import Floats, Integers, as_floats, as_labels, as_numbers, is_whole, require
+
+Taxonomy: TypeAlias = Iterable[Iterable[Hashable]]
+Lineages: TypeAlias = list[list[int]]
 
 
 def as_children(values: ArrayLike) -> Integers:
@@ -54,6 +58,31 @@ def as_weights(values: ArrayLike) -> list[float]:
     require(valid, counts, name="counts", rule="counts must be finite and 0 or more")
     weights: list[float] = counts.tolist()
     return weights
+
+
+def as_points(vectors: ArrayLike) -> Floats:
+    """Return a finite point for each leaf, all scaled by one factor."""
+    points = as_floats(vectors, name="vectors").astype(np.float64)
+    if points.ndim != 2 or not points.size:
+        raise ValueError(f"vectors must have a row for each leaf, but has shape {points.shape}")
+    require(np.isfinite(points), points, name="vectors", rule="vectors must be finite")
+    scaled: Floats = points / (abs(points).max() or 1)  # so that no sum overflows
+    return scaled
+
+
+def as_lineages(paths: Taxonomy, n_leaves: int) -> Lineages:
+    """Return each leaf's ancestors as numbers, followed by a number that is the leaf's alone."""
+    listed = list(paths)
+    if len(listed) != n_leaves:
+        raise ValueError(f"paths has {len(listed):,} entries, but vectors has {n_leaves:,} rows")
+    numbers: dict[Hashable, int] = {}
+    lineages = []
+    for leaf, path in enumerate(listed):
+        if isinstance(path, str | bytes) or not isinstance(path, Iterable):
+            raise TypeError(f"paths[{leaf}] is {path!r}, but must be a list of ancestors")
+        ancestors = [numbers.setdefault(name, n_leaves + len(numbers)) for name in path]
+        lineages.append([*ancestors, leaf])
+    return lineages
 
 
 def _as_exact_numbers(values: ArrayLike) -> NDArray[Any]:

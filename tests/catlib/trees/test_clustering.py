@@ -47,6 +47,15 @@ def test_equal_points_are_halved(value):
     assert set(Tree.clustered(np.full((64, 3), value), rng=0).depths) == {6}
 
 
+def test_a_seed_gives_the_tree_that_it_gave_in_the_first_release():
+    points = np.random.default_rng(0).integers(100, size=(9, 2))
+    paths = map(list, ["ab", "a", "b", "ab", "c", "c", "d", "ab", "e"])
+    clustered = [[0, 7], [5, 6], [9, 8], [4, 10], [2, 3], [11, 12], [1, 13], [14, 15]]
+    by_taxonomy = [[0, 7], [9, 3], [10, 1], [11, 8], [12, 6], [4, 5], [13, 14], [15, 2]]
+    assert Tree.clustered(points, rng=0).children.tolist() == clustered
+    assert Tree.from_taxonomy(paths, points, rng=0).children.tolist() == by_taxonomy
+
+
 def test_one_leaf_needs_no_split():
     assert Tree.clustered([[1.0]]).n_leaves == Tree.from_taxonomy([["a"]], [[1.0]]).n_leaves == 1
 
