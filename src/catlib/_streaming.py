@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from catlib._logits import as_terms
-from catlib._softmax import shifted
+from catlib._sums import total_but_largest
 from catlib._validation import Floats, as_numbers
 
 # The largest entry m, and the sum of exp(a - m) over all the other entries.
@@ -73,18 +73,23 @@ class RunningLogSumExp:
 @np.errstate(all="ignore")
 def merged(first: Summary, second: Summary) -> Summary:
     """Return the summary of two sets of entries together."""
+    (m, rest), (m_low, rest_low) = _higher_first(first, second)
+    scale = np.exp(m_low - m.astype(np.float64))
+    scale = np.where(np.isfinite(m_low), scale, 0)  # masks add nothing
+    return m, rest + (1 + rest_low) * scale
+
+
+def _higher_first(first: Summary, second: Summary) -> tuple[Summary, Summary]:
+    """Put the two summaries at each position in order of their maxima."""
     (m1, rest1), (m2, rest2) = first, second
-    m, rest = np.maximum(m1, m2), np.where(m1 >= m2, rest1, rest2)
-    low, low_rest = np.minimum(m1, m2), np.where(m1 >= m2, rest2, rest1)
-    scale = np.where(np.isfinite(low), np.exp(low - m.astype(np.float64)), 0)
-    return m, rest + (1 + low_rest) * scale
+    high = np.maximum(m1, m2), np.where(m1 >= m2, rest1, rest2)
+    low = np.minimum(m1, m2), np.where(m1 >= m2, rest2, rest1)
+    return high, low
 
 
 @np.errstate(all="ignore")
 def _summary(chunk: ArrayLike) -> Summary:
-    a, restore = as_terms(chunk, -1, keepdims=False, name="chunk")
-    z, top = shifted(a)
-    terms = np.exp(z, out=z)
-    terms[top] = 0
-    rest = np.where(np.isfinite(a[top]), terms.sum(axis=1, dtype=np.float64), 0)
-    return restore(a[top]), restore(rest)
+    a = as_terms(chunk, -1, name="chunk")
+    m = a.max(axis=-1, keepdims=True)
+    rest = total_but_largest(np.exp(a - m).astype(np.float64, copy=False), -1)
+    return m.squeeze(-1), np.where(np.isfinite(m), rest, 0).squeeze(-1)

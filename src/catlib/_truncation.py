@@ -41,20 +41,29 @@ def truncate(
     >>> print(softmax(truncate(np.log([0.5, 0.3, 0.15, 0.05]), top_p=0.75)))
     [0.625 0.375 0.    0.   ]
     """
-    k, top_p, min_p = _as_limits(top_k, top_p, min_p)
-    a, restore = as_logits(logits, -1)  # one example in each row
-    ranked = np.sort(a)[:, ::-1].astype(np.float64)  # the likeliest first
-    keep = ranked >= ranked[:, :k][:, -1:]
-    if top_p < 1:
-        total = softmax(np.where(keep, ranked, -np.inf)).cumsum(axis=1)
-        keep[:, 1:] &= total[:, :-1] < top_p  # those before it are not yet enough
-    keep &= ranked - ranked[:, :1] >= np.log(min_p)
-    lowest = ranked.min(axis=1, keepdims=True, where=keep, initial=np.inf)
-    return restore(np.where(a >= lowest, a, -np.inf))
+    a = as_logits(logits).copy()
+    k, p, r = _as_limits(a, top_k, top_p, min_p)
+    if k is not None:
+        kth_largest = np.partition(a, -k)[..., [-k]]
+        a[a < kth_largest] = -np.inf
+    if p < 1:
+        ranked = -np.sort(-a).astype(np.float64)  # the likeliest first
+        totals = softmax(ranked).cumsum(axis=-1)
+        n_short = (totals[..., :-1] < p).sum(axis=-1, keepdims=True)
+        last_needed = np.take_along_axis(ranked, n_short, axis=-1)
+        a[a < last_needed] = -np.inf
+    if r > 0:
+        m = a.max(axis=-1, keepdims=True).astype(np.float64)
+        a[a - m < np.log(r)] = -np.inf
+    return a
 
 
-def _as_limits(top_k: int | None, top_p: float, min_p: float) -> tuple[int | None, float, float]:
-    top_p = as_nonnegative(top_p, name="top_p", maximum=1, rule="number from 0 to 1")
-    min_p = as_nonnegative(min_p, name="min_p", maximum=1, rule="number from 0 to 1")
-    k = None if top_k is None else as_size(top_k, name="top_k", minimum=1)
-    return k, top_p, min_p
+def _as_limits(
+    a: Floats, top_k: int | None, top_p: float, min_p: float
+) -> tuple[int | None, float, float]:
+    """Check the three limits, and switch off those that so few classes cannot exceed."""
+    p = as_nonnegative(top_p, name="top_p", maximum=1, rule="number from 0 to 1")
+    r = as_nonnegative(min_p, name="min_p", maximum=1, rule="number from 0 to 1")
+    n_classes = a.shape[-1] if a.ndim else 1
+    k = n_classes if top_k is None else as_size(top_k, name="top_k", minimum=1)
+    return k if k < n_classes else None, p if n_classes > 1 else 1, r

@@ -1,8 +1,12 @@
+import warnings
+
+import mpmath
 import numpy as np
 import pytest
 from scipy import optimize, special
 
 from catlib import fit_temperature
+from catlib_book._grading.memory import peak_bytes
 
 
 def planted(T, n):
@@ -56,9 +60,62 @@ def test_logits_whose_differences_overflow_are_fitted():
         ([[1, np.nan]], [0], r"logits\[0, 1\] is nan"),
         ([[1, 0], [0, 1]], [0], "one label for each example"),
         (np.zeros((0, 2)), [], "at least one example"),
+        (np.zeros((2, 0)), [0, 0], "no classes"),
+        ([[1, 0], [-np.inf, -np.inf]], [1, 1], r"labels\[1\] is 1, but that class is masked"),
         ([[1, 0]], [2], "from 0 to 1"),
     ],
 )
 def test_no_optimum_or_bad_input_is_explained(logits, labels, cause):
     with pytest.raises(ValueError, match=cause):
         fit_temperature(logits, labels)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_the_root_is_that_of_the_exact_slope_in_any_dtype(dtype):
+    logits, labels = planted(2.5, 30)
+    logits = logits.astype(dtype)
+
+    def slope(T):
+        total = 0
+        for row, label in zip(logits.tolist(), labels, strict=True):
+            terms = [mpmath.exp(a / T) for a in row]
+            total += mpmath.fdot(terms, row) / mpmath.fsum(terms) - row[label]
+        return total
+
+    with mpmath.workdps(30):
+        exact = float(mpmath.findroot(slope, 2.5))
+    assert fit_temperature(logits, labels) == pytest.approx(exact, rel=1e-11)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32])
+def test_a_large_input_is_read_whole_but_never_copied_whole(dtype):
+    logits = np.zeros((40, 50_001), dtype)
+    logits[:, 0] = 8
+    labels = [0] * 30 + [1] * 10  # odds of 3 : 1 for class 0, against 50,000 others
+    assert fit_temperature(logits, labels) == pytest.approx(8 / np.log(150_000), rel=1e-10)
+    assert peak_bytes(lambda: fit_temperature(logits, labels)) < logits.nbytes
+
+
+@pytest.mark.parametrize(
+    "stored", [np.float64, np.float16, lambda p: p.round(2)], ids=["exact", "half", "rounded"]
+)
+def test_probabilities_draw_a_warning_at_the_callers_line(stored):
+    logits, labels = planted(1, 200)
+    with pytest.warns(UserWarning, match="look like probabilities") as caught:
+        fit_temperature(stored(special.softmax(logits, axis=1)), labels)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda a: special.log_softmax(a, axis=1),
+        lambda a: a - a.mean(axis=1, keepdims=True) + 0.1,
+        lambda a: (a - a.min()) / np.ptp(a),
+    ],
+    ids=["log-probabilities", "rows that sum to 1", "all from 0 to 1"],
+)
+def test_logits_that_only_resemble_probabilities_draw_none(form):
+    logits, labels = planted(1, 200)
+    with warnings.catch_warnings(action="error"):
+        assert fit_temperature(form(logits), labels) > 0

@@ -91,3 +91,23 @@ def test_logits_with_no_distribution_are_refused(logits):
 def test_a_total_of_exactly_top_p_is_enough():
     assert softmax([np.log(2), 0, 0]).tolist() == [0.5, 0.25, 0.25]
     assert kept([np.log(2), 0, 0], top_p=0.5) == [0]
+
+
+@pytest.mark.parametrize("rule", [{"top_k": 2}, {"min_p": 0.3}])
+def test_top_k_and_min_p_need_no_sort(rule, monkeypatch):
+    monkeypatch.delattr(np, "sort")
+    monkeypatch.delattr(np, "argsort")
+    assert kept([3, 1, 2, 0], **rule) == [0, 2]
+
+
+def test_min_p_takes_the_gap_between_float32_logits_exactly():
+    logits = np.array([1, -1e-9], np.float32)  # float32 would round the gap to 1
+    assert kept(logits, min_p=np.exp(-1 - 5e-10)) == [0]
+    assert kept(logits, min_p=np.exp(-1 - 2e-9)) == [0, 1]
+
+
+@pytest.mark.parametrize("logits", [5.0, [5.0], np.zeros((0, 3))], ids=["scalar", "one", "no rows"])
+def test_with_nothing_to_cut_the_shape_is_kept(logits):
+    np.testing.assert_array_equal(
+        truncate(logits, top_k=1, top_p=0.5, min_p=0.5), np.asarray(logits), strict=True
+    )
