@@ -1,20 +1,24 @@
-"""A learner's first sitting: `catlib-book study` and a real JupyterLab, on loopback."""
+"""A learner's sittings: `catlib-book study` and a real JupyterLab, on loopback."""
 
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from catlib_book._command import main
+from catlib_book._course.pages import BOOK
 
 CHAPTER = "01-categorical.ipynb"
-PATIENCE = 120_000
-NOTEBOOK = "jupyterapp.shell.currentWidget"
+PATIENCE = 90_000
+SHOWN = "jupyterapp.shell.currentWidget"
 SERVER = {
     "ServerApp": {"allow_root": True, "ip": "127.0.0.1", "port": 0},
     "LabApp": {
@@ -27,41 +31,60 @@ SERVER = {
 }
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "나의 공부"
-
-
-@pytest.fixture
-def page(browser, folder, tmp_path):
-    """Open the page that `study` serves, with private settings."""
-    (tmp_path / "CONFIG").mkdir()
-    (tmp_path / "CONFIG" / "jupyter_lab_config.json").write_text(json.dumps(SERVER))
-    private = {
-        f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")
-    }
+@contextmanager
+def studying(browser, folder, home):
+    """Open the page that `study` would open, with private settings."""
+    (home / "CONFIG").mkdir()
+    (home / "CONFIG" / "jupyter_lab_config.json").write_text(json.dumps(SERVER))
+    private = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
     command = [sys.executable, "-m", "catlib_book", "study", folder]
     with subprocess.Popen(command, env=os.environ | private) as server:
         try:
-            while server.poll() is None and not list(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
+            while not any(path.stat().st_size for path in home.glob("RUNTIME/*-open.html")):
+                assert server.poll() is None
                 time.sleep(0.1)
-            (record,) = tmp_path.glob("RUNTIME/jpserver-*.json")
-            info = json.loads(record.read_text())
+            (opener,) = home.glob("RUNTIME/*-open.html")
             with browser.new_context(viewport={"width": 1300, "height": 1000}) as context:
                 page = context.new_page()
                 page.set_default_timeout(PATIENCE)
-                page.goto(f"{info['url']}lab?token={info['token']}")
+                page.goto(opener.as_uri(), wait_until="commit")
                 yield page
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("study") / "나의 공부"
+
+
+@pytest.fixture(scope="module")
+def lab(browser, folder, tmp_path_factory):
+    with studying(browser, folder, tmp_path_factory.mktemp("home")) as page:
+        wait_for(page, CHAPTER)  # with no click: it is the chapter to do next
+        yield page
+
+
+@pytest.fixture
+def page(lab):
+    """JupyterLab, showing chapter 1."""
+    lab.locator(".lm-DockPanel-tabBar .lm-TabBar-tab", has_text=CHAPTER).first.click()
+    wait_for(lab, CHAPTER)
+    return lab
+
+
+def wait_for(page, path):
+    shown = f"window.jupyterapp && {SHOWN}?.context?.path == path && {SHOWN}.isRevealed"
+    page.wait_for_function(f"path => {shown}", arg=path)
 
 
 def cell_with(page, text):
     """Scroll to the first cell whose source holds the text; JupyterLab draws only those in view."""
     index = page.evaluate(
         f"""async text => {{
-            const notebook = {NOTEBOOK}.content;
+            const notebook = {SHOWN}.content;
             const i = notebook.widgets.findIndex(c => c.model.sharedModel.source.includes(text));
+            await notebook.widgets[i].ready;
             await notebook.scrollToItem(i, 'center');
             return i;
         }}""",
@@ -70,68 +93,125 @@ def cell_with(page, text):
     return page.locator(f".jp-Notebook:visible .jp-Cell[data-windowed-list-index='{index}']")
 
 
-def wait_for_notebook(page, path):
-    page.wait_for_function(
-        f"path => {NOTEBOOK}?.context?.path == path && {NOTEBOOK}.isRevealed", arg=path
-    )
-
-
-def wait_until_drawn(page):
-    """Each Markdown cell that is drawn redraws the others, which loses a click in progress."""
-    page.wait_for_function(
-        f"""{NOTEBOOK}.content.widgets.every(
-            c => c.model.type != 'markdown' || c.node.querySelector('.myst')
-        )"""
-    )
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
 
 
 def wait_for_kernel(page):
-    page.wait_for_function(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'")
+    page.wait_for_function(f"{SHOWN}.sessionContext.session?.kernel?.status == 'idle'")
 
 
-def test_a_learner_runs_slides_errs_succeeds_and_sees_it_in_progress(
+def retype(page, cell, line, text):
+    cell.locator(".cm-line", has_text=line).first.click()
+    page.keyboard.press("Home")
+    page.keyboard.press("Shift+End")
+    page.keyboard.insert_text(text)
+
+
+def assert_lands_on(page, path, heading):
+    """The heading comes to rest in the top part of the document's window."""
+    wait_for(page, path)
+    page.wait_for_function(
+        f"""text => {{
+            const view = {SHOWN}.content.node;
+            const heading = [...view.querySelectorAll("h1, h2, h3")]
+                .find(h => h.textContent.startsWith(text));
+            const drop = heading?.getBoundingClientRect().top - view.getBoundingClientRect().top;
+            return heading?.offsetHeight && -5 < drop && drop < 150;
+        }}""",
+        arg=heading,
+    )
+
+
+def test_a_chapter_is_drawn_with_hints_replies_and_drawing_code_folded(page):
+    exercise = cell_with(page, "### An estimate by hand")
+    expect(exercise.locator("mjx-container").first).to_be_visible(timeout=PATIENCE)
+    hint = exercise.locator("details blockquote")
+    expect(hint).to_be_hidden()
+    exercise.locator("summary").click()
+    expect(hint).to_be_visible()
+
+    question = cell_with(page, "**Right.**")
+    expect(question.locator("summary").first).to_be_visible()
+    expect(question.get_by_text("Right.", exact=True)).to_be_hidden()
+    question.locator("details", has_text="Right.").locator("summary").click()
+    expect(question.get_by_text("Right.", exact=True)).to_be_visible()
+
+    expect(cell_with(page, "figures.bars(").locator(".cm-editor")).to_be_hidden()
+    prose = page.locator(".jp-Notebook:visible .jp-RenderedMarkdown")
+    expect(prose.get_by_text(re.compile(r":::|\$|\*\*"))).to_have_count(0, timeout=PATIENCE)
+    expect(page.locator(".myst, mjx-merror")).to_have_count(0)
+
+
+def test_a_link_lands_on_its_worked_solution(page):
+    cell_with(page, "### A sampler").get_by_role("link", name="Worked solution").click()
+    assert_lands_on(page, f"solutions/{CHAPTER}", "A sampler")
+    verdict = cell_with(page, 'check("inverse-cdf"').locator(".catlib-check")
+    expect(verdict).to_have_css("border-left-width", "4px")  # a style, so the output is trusted
+
+
+def test_pages_open_drawn_and_their_links_land_on_the_section(page):
+    page.locator(".jp-DirListing-item", has_text="index.md").dblclick()
+    wait_for(page, "index.md")
+    shown = page.locator(".jp-MarkdownViewer:visible")
+    shown.get_by_role("link", name="glossary").first.click()
+    wait_for(page, "reference/glossary.md")
+    shown.get_by_role("link", name="Conditional probability").click()
+    assert_lands_on(page, "03-multinomial.ipynb", "Nothing about θ is lost")
+
+
+def test_a_pass_outlasts_experiments_restarts_and_cleared_outputs(
     page, folder, assert_slides, capsys
 ):
-    def answer_and_save(answer, verdict):
+    def run_answer(verdict):
         cell = cell_with(page, 'check("estimate-by-hand"')
-        cell.locator(".cm-line").first.click()
-        page.keyboard.press("Home")
-        page.keyboard.press("Shift+End")
-        page.keyboard.insert_text(f"answer = {answer}")
+        cell.locator(".cm-line").last.click()
         page.keyboard.press("ControlOrMeta+Enter")
         expect(cell.locator(".catlib-check")).to_contain_text(verdict, timeout=PATIENCE)
-        with page.expect_response(lambda r: r.request.method == "PUT" and CHAPTER in r.url):
-            page.keyboard.press("ControlOrMeta+s")
+
+    def progress():
+        page.evaluate(f"{SHOWN}.context.save()")
         assert main(["progress", str(folder)]) == 0
         return " ".join(capsys.readouterr().out.split())
 
-    page.locator(".jp-DirListing-item", has_text=CHAPTER).dblclick()
-    wait_for_kernel(page)
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-    page.wait_for_function(
-        f"{NOTEBOOK}.content.widgets.every(c => c.model.type != 'code' || c.model.executionCount)"
-    )
-    expect(page.locator(".jp-MarkdownCell:not(:has(.myst))")).to_have_count(0, timeout=PATIENCE)
-    expect(page.locator(".myst").get_by_text(re.compile(r":::|\$"))).to_have_count(0)
-    expect(page.locator(".katex-error, [data-mime-type*='error']")).to_have_count(0)
-    assert_slides(cell_with(page, "_slider(").locator(".catlib-slider"))
+    wait_for_kernel(page)  # in which nothing has been run, as after a restart
+    retype(page, cell_with(page, 'check("estimate-by-hand"'), "answer =", "answer = 4 / 8")
+    run_answer("not right yet")
+    assert "failing: estimate-by-hand " in progress()
+    right = "answer = np.divide(5, 14)"
+    retype(page, cell_with(page, 'check("estimate-by-hand"'), "answer =", right)
+    run_answer("correct")
+    choose(page, "Edit", "Clear Outputs of All Cells")
+    expect(page.locator(".jp-Notebook:visible .catlib-check")).to_have_count(0)
+    assert "passed: estimate-by-hand " in progress()
 
-    assert "failing: estimate-by-hand " in answer_and_save("4 / 8", "not right yet")
-    assert "passed: estimate-by-hand " in answer_and_save("5 / 14", "correct")
+    rolls = "opening = np.array([6, 2, 6, 5, 6, 1, 3]) - 1"
+    retype(page, cell_with(page, "opening = "), "opening = ", rolls)
+    choose(page, "Run", "Run All Cells")
+    page.wait_for_function(
+        f"{SHOWN}.content.widgets.every(c => c.model.type != 'code' || c.model.executionCount)"
+    )
+    expect(page.locator("[data-mime-type*='error']")).to_have_count(0)
+    assert "passed: estimate-by-hand " in progress()
 
     # The next day: the saved slider must still be trusted, with no cell run.
-    page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")
     page.goto(f"{page.url.partition('/lab')[0]}/lab/tree/{CHAPTER}?reset")
-    wait_for_notebook(page, CHAPTER)
-    wait_until_drawn(page)
+    wait_for(page, CHAPTER)
     assert_slides(cell_with(page, "_slider(").locator(".catlib-slider"))
 
-    exercise = cell_with(page, ":label: estimate-by-hand").locator(".myst")
-    expect(exercise.locator(".katex").first).to_be_visible(timeout=PATIENCE)
-    expect(exercise.get_by_text("How many rolls")).to_be_hidden()
-    exercise.get_by_text("Worked solution").click()
-    wait_for_notebook(page, f"solutions/{CHAPTER}")
-    expect(cell_with(page, "check(").locator(".catlib-check")).to_have_css(
-        "border-left-width", "4px", timeout=PATIENCE
-    )
+
+def test_a_notebook_in_myst_is_still_drawn(browser, tmp_path):
+    """Version 0.1 copied the chapters as they are written."""
+    folder = tmp_path / "earlier"
+    folder.mkdir()
+    notebook = nbformat.read(shutil.copy(BOOK / CHAPTER, folder), 4)
+    first = next(i for i, cell in enumerate(notebook.cells) if "{exercise}" in cell.source)
+    notebook.cells = notebook.cells[first : first + 2]  # the extension takes long over more
+    nbformat.write(notebook, folder / CHAPTER)
+    with studying(browser, folder, tmp_path) as page:
+        wait_for(page, CHAPTER)
+        exercise = page.locator(".myst")
+        expect(exercise.locator(".katex").first).to_be_visible(timeout=PATIENCE)
+        expect(exercise).not_to_contain_text(":::")
+        expect(exercise.get_by_text("How many rolls")).to_be_hidden()

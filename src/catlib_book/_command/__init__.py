@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from catlib_book._command.folders import CommandError, default_study_folder
+from catlib_book._command.folders import CommandError, study_folder
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -43,14 +43,14 @@ def _run(options: argparse.Namespace) -> None:
         from catlib_book._command.lab import start_lab
         from catlib_book._command.study import copy_course
 
-        folder = options.folder or default_study_folder()
+        folder = study_folder(options.folder)
         copy_course(folder, update=options.update)
         if options.open:
             start_lab(folder)
     else:
         from catlib_book._command.progress import report
 
-        report(options.folder or default_study_folder())
+        report(study_folder(options.folder))
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,15 +1,15 @@
 """`catlib-book build`: make the site elsewhere, then copy it around the files of others."""
 
 import hashlib
-import shutil
 import subprocess
 import sys
 import tempfile
 import webbrowser
 from collections.abc import Iterable
+from os.path import lexists
 from pathlib import Path
 
-from catlib_book._command.folders import CommandError, require_writable
+from catlib_book._command.folders import CommandError, require_writable, write_whole
 from catlib_book._course.pages import ROOT
 
 # The digest of every file that a build has put in the folder, one to a line.
@@ -33,7 +33,9 @@ def _make_site(scratch: Path) -> Path:
     python = [sys.executable, "-P", "-X", "utf8", "-c"]
     program = "from jupyter_book.cli.main import main; main()"
     arguments = ["build", str(ROOT), "--path-output", str(scratch), "--quiet"]
-    if subprocess.run([*python, program, *arguments], stdout=subprocess.DEVNULL).returncode:
+    # It ends by printing a relative path to its output, and Windows has none between drives.
+    run = subprocess.run([*python, program, *arguments], cwd=scratch, stdout=subprocess.DEVNULL)
+    if run.returncode:
         raise CommandError("Jupyter Book failed for the reason above; nothing was changed")
     return scratch / "_build" / "html"
 
@@ -43,16 +45,16 @@ def _copy_site(site: Path, folder: Path) -> None:
     _require_ours(folder, targets.values())
     # Recorded first, so that a copy that stops halfway can be run again.
     digests = _recorded(folder) | {_digest(path) for path in targets}
-    (folder / LEDGER).write_bytes(b"\n".join(sorted(digests)))
-    for path, target in targets.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, target)
+    write_whole(folder / LEDGER, b"\n".join(sorted(digests)))
+    # The front page goes last, so that half a book never looks like a whole one.
+    for path in sorted(targets, key=lambda path: path == site / "index.html"):
+        write_whole(targets[path], path.read_bytes())
 
 
 def _require_ours(folder: Path, targets: Iterable[Path]) -> None:
     ours = _recorded(folder)
     for target in targets:
-        if target.exists() and _digest(target) not in ours:
+        if lexists(target) and not (target.is_file() and _digest(target) in ours):
             raise CommandError(
                 f"will not replace {target}, which is yours or has been edited: "
                 "move it, or build in another folder"

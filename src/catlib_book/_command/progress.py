@@ -6,8 +6,16 @@ from pathlib import Path
 
 from catlib_book._command.folders import CommandError, command_line
 from catlib_book._command.verdicts import verdicts
-from catlib_book._course.copies import DamagedNotebookError, holds_solutions, read
-from catlib_book._course.pages import chapters
+from catlib_book._course import pages
+from catlib_book._course.answer_cells import bare_code
+from catlib_book._course.copies import (
+    DamagedNotebookError,
+    current_version,
+    holds_solutions,
+    read,
+    version,
+)
+from catlib_book._course.passes import remembered
 from catlib_book._grading.result import Status
 
 RANKS: tuple[Status, ...] = ("not attempted", "failed", "passed")
@@ -25,17 +33,11 @@ class Standing:
     exercise: str
     status: Status
     notebook: str
+    has_cell: bool = True
 
 
 def report(folder: Path) -> None:
-    best, damaged = _read_folder(folder)
-    course = {
-        chapter.stem: [
-            best.get(exercise, Standing(exercise, "not attempted", chapter.name))
-            for exercise, _ in verdicts(read(chapter))
-        ]
-        for chapter in chapters()
-    }
+    course, damaged = _survey(folder)
     for name, standings in course.items():
         print(f"{name}: {_score(standings)}")
         for status, label in LABELS.items():
@@ -52,6 +54,26 @@ def report(folder: Path) -> None:
     print(_next_step(everything, folder, damaged))
 
 
+def next_notebook(folder: Path) -> str | None:
+    """Name the notebook to work in next, unless there is none or it cannot be opened."""
+    course, damaged = _survey(folder)
+    first = _first_to_do([standing for standings in course.values() for standing in standings])
+    return first.notebook if first and first.notebook not in damaged else None
+
+
+def _survey(folder: Path) -> tuple[dict[str, list[Standing]], dict[str, str]]:
+    """Return each chapter's standings, and why any notebook is unreadable."""
+    best, damaged = _read_folder(folder)
+    course = {
+        chapter.stem: [
+            best.get(exercise, Standing(exercise, "not attempted", chapter.name, has_cell=False))
+            for exercise, _ in verdicts(read(chapter))
+        ]
+        for chapter in pages.chapters()
+    }
+    return course, damaged
+
+
 def _read_folder(folder: Path) -> tuple[dict[str, Standing], dict[str, str]]:
     """Return each exercise's best result in any notebook, and why the others are unreadable."""
     listing = folder.iterdir() if folder.exists() else ()
@@ -59,12 +81,13 @@ def _read_folder(folder: Path) -> tuple[dict[str, Standing], dict[str, str]]:
     paths = [path for path in listing if path.suffix == ".ipynb" and path.name[0] != "."]
     if not paths:
         raise CommandError(f"no notebooks in {folder}; begin with: {command_line('study', folder)}")
+    passes = {(exercise, bare_code(source)) for exercise, source in remembered(folder)}
     standings, damaged = [], {}
     for path in sorted(paths, key=lambda path: path.stem):
         try:
             notebook = read(path)
             if not holds_solutions(notebook):
-                standings += [Standing(*verdict, path.name) for verdict in verdicts(notebook)]
+                standings += [Standing(*found, path.name) for found in verdicts(notebook, passes)]
         except DamagedNotebookError as error:
             damaged[path.name] = str(error)
     standings.sort(key=lambda standing: RANKS.index(standing.status))
@@ -75,17 +98,26 @@ def _score(standings: list[Standing]) -> str:
     return f"{sum(s.status == 'passed' for s in standings)} of {len(standings)} passed"
 
 
-def _next_step(standings: list[Standing], folder: Path, damaged: dict[str, str]) -> str:
+def _first_to_do(standings: list[Standing]) -> Standing | None:
     """Finish what was begun before starting anything new."""
     failing = [s for s in standings if s.status == "failed"]
     waiting = [s for s in standings if s.status == "not attempted"]
-    if failing:
-        first = failing[0]
-        return f'Next: read what went wrong with "{first.exercise}" in {first.notebook}, and retry.'
-    if not waiting:
+    return next(iter(failing + waiting), None)
+
+
+def _next_step(standings: list[Standing], folder: Path, damaged: dict[str, str]) -> str:
+    first = _first_to_do(standings)
+    if first is None:
         return "Every checked exercise is passed. Well done."
-    first = waiting[0]
-    if first.notebook in damaged or not (folder / first.notebook).exists():
-        action = "study --update" if first.notebook in damaged else "study"
-        return f"Next: get a fresh copy of {first.notebook} with: {command_line(action, folder)}"
-    return f'Next: try "{first.exercise}" in {first.notebook}.'
+    name = first.notebook
+    if first.status == "failed":
+        return f'Next: read what went wrong with "{first.exercise}" in {name}, and retry.'
+    if name not in damaged and not (folder / name).exists():
+        return f"Next: get a fresh copy of {name} with: {command_line('study', folder)}"
+    if name in damaged or (not first.has_cell and _is_outdated(folder / name)):
+        return f"Next: get a fresh copy of {name} with: {command_line('study --update', folder)}"
+    return f'Next: try "{first.exercise}" in {name}.'
+
+
+def _is_outdated(copy: Path) -> bool:
+    return version(read(copy)) != current_version(pages.BOOK / copy.name)

@@ -2,59 +2,77 @@
 
 from contextlib import suppress
 from itertools import count
+from os.path import lexists
 from pathlib import Path
 
-from catlib_book._command.folders import command_line, require_writable
+from catlib_book._command.folders import CommandError, command_line, require_writable, write_whole
 from catlib_book._course import pages
-from catlib_book._course.copies import DamagedNotebookError, as_bytes, fresh_copy, read, version
+from catlib_book._course.copies import (
+    DamagedNotebookError,
+    as_bytes,
+    current_version,
+    fresh_copy,
+    fresh_page,
+    read,
+    version,
+)
+from catlib_book._course.passes import PASSES
 
 
 def copy_course(folder: Path, *, update: bool) -> None:
+    if folder.resolve() == pages.BOOK.resolve():
+        raise CommandError(f"{folder.resolve()} holds the book's originals: name another folder")
     require_writable(folder)
+    if not lexists(folder / PASSES):
+        write_whole(folder / PASSES, b"")
     for page in pages.BOOK.rglob("*.md"):  # the chapters link to these
-        with suppress(FileExistsError):
-            _create(folder / page.relative_to(pages.BOOK), page.read_bytes())
+        if not lexists(path := folder / page.relative_to(pages.BOOK)):
+            write_whole(path, fresh_page(page).encode())
 
     originals = pages.chapters() + pages.solutions()
+    homes, wanted = {}, []
     added, behind = 0, False
     for original in originals:
-        name, fresh = original.relative_to(pages.BOOK), fresh_copy(original)
-        path = folder / name
-        if not path.exists():
-            _create(path, as_bytes(fresh))
+        name = original.relative_to(pages.BOOK)
+        home = folder / name
+        if not lexists(home):
+            wanted.append(original)
             added += 1
-        elif reason := _why_outdated(path, version(fresh)):
-            if update:
-                names = (path.with_stem(f"{path.stem}-v{n}") for n in count(2))
-                beside = next(free for free in names if not free.exists())
-                _create(beside, as_bytes(fresh))
-                print(f"{name} is untouched; the course's version is beside it as {beside.name}.")
-            else:
-                print(f"{name}: {reason}.")
-                behind = True
+        elif current := _current_copy(home, current_version(original)):
+            home = current
+        elif update:
+            names = (home.with_stem(f"{name.stem}-v{n}") for n in count(2))
+            home = next(free for free in names if not lexists(free))
+            wanted.append(original)
+            print(f"{name} is untouched; the course's version goes beside it as {home.name}.")
+        else:
+            print(f"{name}: {_why_outdated(home)}.")
+            behind = True
+        homes[original] = home
+
+    # A new chapter must link to the new solutions. They stay as `start_lab` will sign them.
+    moved = {original: original.with_name(home.name) for original, home in homes.items()}
+    for original in wanted:
+        fresh = fresh_copy(original, moved if original.parent == pages.BOOK else None)
+        if not lexists(homes[original]):  # another `study` may have got there first
+            write_whole(homes[original], as_bytes(fresh))
     if behind:
         print(f"For fresh copies beside yours, run: {command_line('study --update', folder)}")
     print(f"Notebooks in {folder.resolve()}: {added} added, {len(originals) - added} kept.")
 
 
-def _why_outdated(path: Path, current: str) -> str:
-    """Say why the learner needs a fresh copy, or nothing if one is here already."""
-    for beside in path.parent.glob(f"{path.stem}-v*.ipynb"):
+def _current_copy(path: Path, current: str) -> Path | None:
+    """Find the copy, under this name or beside it, that began as today's text."""
+    for copy in [path, *path.parent.glob(f"{path.stem}-v*.ipynb")]:
         with suppress(DamagedNotebookError):
-            if version(read(beside)) == current:
-                return ""
+            if version(read(copy)) == current:
+                return copy
+    return None
+
+
+def _why_outdated(path: Path) -> str:
     try:
-        return "" if version(read(path)) == current else "the course has a newer version"
+        read(path)
     except DamagedNotebookError as error:
         return f"cannot be read: {error}"
-
-
-def _create(path: Path, content: bytes) -> None:
-    require_writable(path.parent)
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # half a notebook would be kept for ever as the learner's work
-        raise
+    return "the course has a newer version"

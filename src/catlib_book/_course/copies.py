@@ -2,12 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
+from catlib_book._course.answer_cells import exercises_checked
+from catlib_book._course.links import for_jupyterlab
+from catlib_book._course.plain import directives, without_directives
+
 STAMP = "catlib_book"
+# At the top of each answer cell, so that it can be the first to run after a restart.
+IMPORTS = "import numpy as np\nfrom catlib_book import check\n\n"
 
 
 class DamagedNotebookError(Exception):
@@ -18,14 +25,15 @@ def read(path: Path) -> NotebookNode:
     """Read a notebook without running it. One that has no stamp is stamped as it stands."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        # Editors break the schema in harmless ways, so complaints are collected and dropped.
-        notebook: NotebookNode = nbformat.reads(text, as_version=4, capture_validation_error={})
+        # Not validated, since editors break the schema in harmless ways, such as repeating an id.
+        notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(text), to_version=4)
         notebook.metadata[STAMP] = {
             "version": _digest(notebook),
             **notebook.metadata.get(STAMP, {}),
         }
     except OSError as error:
-        raise DamagedNotebookError(error.strerror) from error
+        reason = "it links to nothing" if path.is_symlink() and not path.exists() else None
+        raise DamagedNotebookError(reason or error.strerror) from error
     except UnicodeDecodeError as error:
         raise DamagedNotebookError("it is not UTF-8 text") from error
     except nbformat.reader.NotJSONError as error:
@@ -35,15 +43,28 @@ def read(path: Path) -> NotebookNode:
     return notebook
 
 
-def fresh_copy(original: Path) -> NotebookNode:
-    """Return a stamped copy of one of the course's notebooks. A chapter loses its outputs."""
-    notebook = read(original)
-    is_solutions = original.parent.name == "solutions"
-    notebook.metadata[STAMP]["solutions"] = is_solutions
+def fresh_copy(original: Path, moved: Mapping[Path, Path] | None = None) -> NotebookNode:
+    """Return a stamped copy of one of the course's notebooks, in plain Markdown.
+
+    It lacks the cells that only confirm the prose, and a chapter loses its outputs. Its links
+    follow `moved`, which says where a page's copy will be if not in the original's own place.
+    """
+    notebook = _for_learner(original)
     for cell in notebook.cells:
-        if cell.cell_type == "code" and not is_solutions:
-            cell.update(outputs=[], execution_count=None)
+        if cell.cell_type == "markdown":
+            cell.source = for_jupyterlab(cell.source, original, moved or {})
     return notebook
+
+
+def fresh_page(original: Path) -> str:
+    """Return the learner's copy of one of the course's Markdown pages."""
+    text = without_directives(original.read_text(encoding="utf-8"))
+    return f"{for_jupyterlab(text, original, {})}\n"
+
+
+def current_version(original: Path) -> str:
+    """Return the version that a fresh copy would have."""
+    return version(_for_learner(original))
 
 
 def as_bytes(notebook: NotebookNode) -> bytes:
@@ -59,6 +80,29 @@ def version(notebook: NotebookNode) -> str:
 def holds_solutions(notebook: NotebookNode) -> bool:
     """Tell a copy of the worked solutions, wherever it has been moved."""
     return bool(notebook.metadata[STAMP].get("solutions"))
+
+
+def needs_myst(notebook: NotebookNode) -> bool:
+    """Tell a notebook that JupyterLab cannot draw without its MyST extension."""
+    texts = (cell.get("source") for cell in notebook.cells if cell.get("cell_type") == "markdown")
+    return any(isinstance(text, str) and directives(text) for text in texts)
+
+
+def _for_learner(original: Path) -> NotebookNode:
+    notebook = read(original)
+    is_solutions = original.parent.name == "solutions"
+    notebook.cells = [c for c in notebook.cells if "remove-cell" not in c.metadata.get("tags", ())]
+    for cell in notebook.cells:
+        is_hidden = "hide-input" in cell.metadata.get("tags", ())
+        cell.metadata = {"jupyter": {"source_hidden": True}} if is_hidden else {}
+        if cell.cell_type == "markdown":
+            cell.source = without_directives(cell.source)
+        elif cell.cell_type == "code" and not is_solutions:
+            cell.update(outputs=[], execution_count=None)
+            if exercises_checked(cell.source):
+                cell.source = IMPORTS + cell.source
+    notebook.metadata[STAMP] = {"version": _digest(notebook), "solutions": is_solutions}
+    return notebook
 
 
 def _digest(notebook: NotebookNode) -> str:

@@ -1,4 +1,7 @@
+import errno
 import shutil
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -36,3 +39,22 @@ def folder(book, tmp_path, run):
 @pytest.fixture
 def contents():
     return lambda folder: {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def disk_with_room(monkeypatch):
+    """Return a context in which the disk fills up, in mid-file, after so many bytes."""
+
+    @contextmanager
+    def disk_with_room(room):
+        def write_bytes(path, content, usual=Path.write_bytes):
+            nonlocal room
+            room -= usual(path, content[:room])
+            if content and not room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "write_bytes", write_bytes)
+            yield
+
+    return disk_with_room

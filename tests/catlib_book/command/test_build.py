@@ -1,5 +1,6 @@
 """How a built site reaches its folder. test_wheel.py runs a real build."""
 
+import subprocess
 import webbrowser
 
 import pytest
@@ -51,3 +52,38 @@ def test_a_foreign_or_edited_file_stops_it(run, pages, contents, tmp_path, name,
     assert status == 1
     assert f"will not replace {tmp_path / name}" in err
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("room", [10, 135, 145], ids=["in the list", "in a page", "in the last"])
+def test_a_build_that_filled_the_disk_can_be_finished(
+    run, pages, disk_with_room, contents, tmp_path, room
+):
+    with disk_with_room(room):
+        status, _, err = run("build", tmp_path, "--no-open")
+    assert status == 1
+    assert f"cannot write to {tmp_path}" in err
+    assert not (tmp_path / "index.html").exists()
+    assert run("build", tmp_path, "--no-open")[0] == 0
+    found = contents(tmp_path)
+    del found[tmp_path / build.LEDGER]
+    assert found == {tmp_path / name: text.encode() for name, text in pages.items()}
+
+
+def test_a_full_disk_does_not_lose_the_list_of_an_earlier_build(
+    run, pages, disk_with_room, tmp_path
+):
+    run("build", tmp_path, "--no-open")
+    pages["index.html"] = "second edition"
+    with disk_with_room(10):
+        assert run("build", tmp_path, "--no-open")[0] == 1
+    assert run("build", tmp_path, "--no-open")[0] == 0
+    assert (tmp_path / "index.html").read_text() == "second edition"
+
+
+def test_jupyter_book_runs_on_the_drive_that_it_writes_to(tmp_path, monkeypatch):
+    def jupyter_book(command, cwd, **_):
+        assert command[command.index("--path-output") + 1] == str(cwd)
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(subprocess, "run", jupyter_book)
+    assert build._make_site(tmp_path).is_relative_to(tmp_path)

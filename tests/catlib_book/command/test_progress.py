@@ -7,6 +7,7 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 from catlib_book import check
+from catlib_book._command.progress import next_notebook
 
 CHAPTER = "01-categorical.ipynb"
 
@@ -130,3 +131,55 @@ def test_a_folder_without_notebooks_gives_one_line(run, tmp_path, name):
     status, out, err = run("progress", tmp_path / name)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert f"no notebooks in {tmp_path / name}" in err
+
+
+def rewrite(path, old, new):
+    notebook = nbformat.read(path, 4)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace(old, new)
+    nbformat.write(notebook, path)
+
+
+def name_error(name):
+    message = f"name {name!r} is not defined"
+    return nbformat.v4.new_output("error", ename="NameError", evalue=message, traceback=[])
+
+
+@pytest.mark.parametrize(("name", "fails"), [("check", False), ("walk", False), ("wlak", True)])
+def test_a_missing_name_is_a_failure_unless_a_cell_above_defines_it(progress, folder, name, fails):
+    save_output(folder / CHAPTER, "smoothing", name_error(name))
+    assert ("failing: smoothing" in progress()) == fails
+    answer(folder / CHAPTER, "smoothing", eval(f"lambda *_: {name}", {}))
+    assert ("failing: smoothing" in progress()) == fails
+
+
+@pytest.mark.parametrize("disabled", ["# {}", "'''{}'''"])
+def test_a_commented_out_check_is_no_attempt(progress, folder, disabled):
+    call = 'check("smoothing", my_fit)'
+    rewrite(folder / CHAPTER, call, disabled.format(call))
+    save_output(folder / CHAPTER, "smoothing", name_error("wlak"))
+    assert "failing" not in progress()
+    answer(folder / CHAPTER, "smoothing", lambda *_: 0)
+    assert "failing" not in progress()
+
+
+def test_repeated_cell_ids_are_counted_in_silence(progress, folder, recwarn):
+    answer(folder / CHAPTER, "estimate-by-hand", 5 / 14)
+    notebook = json.loads((folder / CHAPTER).read_bytes())
+    notebook["cells"] *= 2
+    (folder / CHAPTER).write_text(json.dumps(notebook))
+    assert "In all: 1 of " in progress()
+    assert not recwarn.list
+
+
+def test_an_exercise_newer_than_the_copy_leads_to_an_update(progress, book, folder):
+    rewrite(book / CHAPTER, "opening = ", 'check("a-new-one", ...)\nopening = ')
+    assert progress().endswith(f'catlib-book study --update "{folder}"\n')
+
+
+def test_the_notebook_to_open_is_the_one_to_do_next(book, folder):
+    assert next_notebook(folder) == CHAPTER
+    shutil.copy(book / "solutions" / CHAPTER, folder)
+    assert next_notebook(folder) == "02-one-hot.ipynb"
+    (folder / "02-one-hot.ipynb").write_text("")
+    assert next_notebook(folder) is None

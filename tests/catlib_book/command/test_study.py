@@ -1,8 +1,10 @@
-import errno
-import io
-from pathlib import Path
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
+import pytest
+
+from catlib_book._command.study import copy_course
 
 CHAPTER = "01-categorical.ipynb"
 
@@ -13,14 +15,15 @@ def add_cell(path, text):
     nbformat.write(notebook, path)
 
 
+def outputs(path):
+    return [output for cell in nbformat.read(path, 4).cells for output in cell.get("outputs", ())]
+
+
 def test_chapters_lose_their_outputs_and_solutions_keep_theirs(book, folder):
-    copy, original = (nbformat.read(place / CHAPTER, 4) for place in (folder, book))
-    nbformat.validate(copy)
-    assert [cell.source for cell in copy.cells] == [cell.source for cell in original.cells]
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copy.cells)
-    copy, original = (nbformat.read(place / "solutions" / CHAPTER, 4) for place in (folder, book))
-    assert copy.cells == original.cells
-    assert (folder / "index.md").read_bytes() == (book / "index.md").read_bytes()
+    assert outputs(folder / CHAPTER) == []
+    assert outputs(folder / "solutions" / CHAPTER) == outputs(book / "solutions" / CHAPTER)
+    for page in book.rglob("*.md"):
+        assert (folder / page.relative_to(book)).read_bytes().startswith(b"# ")
 
 
 def test_a_second_run_adds_what_is_missing_and_changes_nothing_else(run, folder, contents):
@@ -62,16 +65,50 @@ def test_a_damaged_notebook_is_kept_and_can_be_had_afresh(run, folder):
     assert (folder / "01-categorical-v2.ipynb").read_bytes() == fresh
 
 
-def test_a_full_disk_leaves_no_half_written_notebook(run, folder, monkeypatch):
-    class Full(io.FileIO):
-        def write(self, content):
-            super().write(content[:10])
-            raise OSError(errno.ENOSPC, "No space left on device")
+def test_an_updated_chapter_links_to_the_updated_solutions(run, book, folder):
+    add_cell(book / CHAPTER, f"[Worked solution](solutions/{CHAPTER}#a-new-one)")
+    add_cell(book / "solutions" / CHAPTER, "## A new one")
+    run("study", folder, "--no-open", "--update")
+    link = nbformat.read(folder / "01-categorical-v2.ipynb", 4).cells[-1].source
+    assert link == "[Worked solution](solutions/01-categorical-v2.ipynb#A-new-one)"
+    assert (folder / "solutions" / "01-categorical-v2.ipynb").exists()
+    assert "newer version" not in run("study", folder, "--no-open")[1]
 
-    def open_on_full_disk(path, mode="r", *more, usual=Path.open, **options):
-        return Full(path, mode) if "x" in mode else usual(path, mode, *more, **options)
 
+def test_a_copy_that_kept_the_checks_of_the_prose_is_out_of_date(run, book, folder):
+    shutil.copy(book / CHAPTER, folder)
+    assert f"{CHAPTER}: the course has a newer version" in run("study", folder, "--no-open")[1]
+
+
+def test_a_full_disk_is_reported_with_the_path_and_leaves_nothing_half_written(
+    run, folder, contents, disk_with_room
+):
     (folder / CHAPTER).unlink()
-    monkeypatch.setattr(Path, "open", open_on_full_disk)
-    assert run("study", folder, "--no-open") == (1, "", "catlib-book: No space left on device\n")
-    assert not (folder / CHAPTER).exists()
+    before = contents(folder)
+    with disk_with_room(10):
+        status, _, err = run("study", folder, "--no-open")
+    assert status == 1
+    assert err == f"catlib-book: cannot write to {folder / CHAPTER}: No space left on device\n"
+    assert contents(folder) == before
+
+
+def test_several_runs_at_once_do_what_one_does(folder, contents, capsys):
+    expected = contents(folder)
+    shutil.rmtree(folder)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: copy_course(folder, update=True), range(4)))
+    assert contents(folder) == expected
+    assert "beside" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", [CHAPTER, "01-categorical-v2.ipynb", "index.md"])
+def test_a_link_to_nothing_is_left_alone(run, book, folder, tmp_path, name):
+    add_cell(book / CHAPTER, "a revision")
+    (folder / name).unlink(missing_ok=True)
+    (folder / name).symlink_to(tmp_path / "unplugged")
+    said = run("study", folder, "--no-open")[1]
+    assert ("cannot be read: it links to nothing" in said) == (name == CHAPTER)
+    assert run("study", folder, "--no-open", "--update")[0] == 0
+    assert (folder / name).is_symlink()
+    assert not (tmp_path / "unplugged").exists()
+    assert any(copy.exists() for copy in folder.glob("01-categorical-v*.ipynb"))

@@ -1,0 +1,30 @@
+"""Read a code cell without running it. A learner's cell need not even be valid Python."""
+
+import re
+from contextlib import suppress
+from symtable import symtable
+
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, String
+
+CALL = re.compile(r"""\bcheck\(\s*(?:exercise_id\s*=\s*)?["']([\w-]+)["']""")
+
+
+def bare_code(source: str) -> str:
+    """Return what a cell does: its code without comments, docstrings and blank lines."""
+    tokens = PythonLexer().get_tokens(source)
+    code = "".join(text for kind, text in tokens if kind not in Comment and kind not in String.Doc)
+    return "\n".join(line.rstrip() for line in code.splitlines() if line.strip())
+
+
+def exercises_checked(source: str) -> list[str]:
+    """Return the id in each call of `check`."""
+    return CALL.findall(bare_code(source)) if "check(" in source else []
+
+
+def names_defined(source: str) -> set[str]:
+    """Return the names that a cell leaves for later cells."""
+    with suppress(SyntaxError, ValueError):
+        symbols = symtable(source, "cell", "exec").get_symbols()
+        return {symbol.get_name() for symbol in symbols if symbol.is_local()}
+    return set()

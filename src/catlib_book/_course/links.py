@@ -1,0 +1,70 @@
+"""Make the book's links land in JupyterLab, which names a heading otherwise than the site does."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+from mdit_py_plugins.anchors.index import slugify
+
+from catlib_book._course.plain import MARKDOWN, directives
+
+# JupyterLab does not decode a fragment, so it cannot find a heading that holds anything else.
+FINDABLE = re.compile(r"[\w,.:;?!'+/-]+", re.ASCII)
+
+
+def for_jupyterlab(text: str, page: Path, moved: Mapping[Path, Path]) -> str:
+    """Redirect the links in some text of `page`. `moved` gives the pages that have new paths."""
+    for address in set(_addresses(text)):
+        if not urlsplit(address).scheme:
+            text = text.replace(f"]({address})", f"]({_redirected(address, page, moved)})")
+    return text
+
+
+def _addresses(text: str) -> Iterator[str]:
+    for block in MARKDOWN.parse(text) if "](" in text else ():
+        for token in block.children or ():
+            if token.type == "link_open":
+                yield unquote(str(token.attrs["href"]))
+
+
+def _redirected(address: str, page: Path, moved: Mapping[Path, Path]) -> str:
+    name, _, slug = address.partition("#")
+    target = Path(os.path.normpath(page.parent / name)) if name else page
+    if slug and target.is_file():
+        slug = _fragments(target.read_text(encoding="utf-8"), target.suffix).get(slug, slug)
+    if name or slug.startswith("cell-id="):  # which works only after the name of a file
+        path = os.path.relpath(moved.get(target, target), moved.get(page, page).parent)
+        name = Path(path).as_posix()
+    return f"{name}#{slug}" if slug else name
+
+
+@lru_cache(maxsize=64)
+def _fragments(contents: str, suffix: str) -> dict[str, str]:
+    """Map the site's name for each heading and exercise of a page to JupyterLab's."""
+    if suffix != ".ipynb":
+        return {slugify(title): title.replace(" ", "-") for title in _headings(contents)}
+    found: dict[str, str] = {}
+    labels: dict[str, str] = {}
+    for cell in nbformat.reader.reads(contents).cells:
+        if cell.cell_type == "markdown":
+            by_cell = f"cell-id={cell.id}"
+            for title in _headings(cell.source):
+                by_title = title.replace(" ", "-")
+                is_findable = FINDABLE.fullmatch(by_title)
+                found.setdefault(slugify(title), by_title if is_findable else by_cell)
+            for directive in directives(cell.source):
+                if label := directive.options.get("label"):
+                    labels[label] = by_cell
+    return labels | found
+
+
+def _headings(text: str) -> Iterator[str]:
+    tokens = MARKDOWN.parse(text) if "# " in text else []
+    for opening, inline in pairwise(tokens):
+        if opening.type == "heading_open":
+            yield "".join(part.content for part in inline.children or ())

@@ -1,0 +1,28 @@
+import json
+import os
+import sys
+
+import pexpect
+import pytest
+
+SERVER = {
+    "ServerApp": {"allow_root": True, "ip": "127.0.0.1", "port": 0},
+    "LabApp": {"open_browser": False, "extension_manager": "readonly"},
+}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals of this kind")
+def test_one_ctrl_c_stops_study(tmp_path):
+    (tmp_path / "jupyter_lab_config.json").write_text(json.dumps(SERVER))
+    private = {f"JUPYTER_{kind}_DIR": str(tmp_path) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    arguments = ["-m", "catlib_book", "study", str(tmp_path / "notebooks")]
+    options = {"env": os.environ | private, "encoding": "utf-8", "timeout": 120}
+    with pexpect.spawn(sys.executable, arguments, **options) as terminal:
+        terminal.expect("press Ctrl-C here to stop it")
+        terminal.expect("To access the server")
+        assert list(tmp_path.glob("jpserver-*.json"))
+        terminal.sendintr()
+        terminal.expect(pexpect.EOF)
+        assert terminal.wait() == 0
+    assert "Traceback" not in terminal.before
+    assert not list(tmp_path.glob("jpserver-*"))

@@ -1,0 +1,47 @@
+"""A learner's copy runs without the cells that it lacks, and each cell bears a second run."""
+
+import ast
+import time
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from catlib_book._course import pages
+from catlib_book._course.copies import fresh_copy
+
+NOTEBOOKS = pages.chapters() + pages.solutions()
+# nbval has drawn the figures, which are half of the work. Their arguments are still computed.
+NO_DRAWING = "import catlib_book, unittest.mock; catlib_book.figures = unittest.mock.MagicMock()"
+TOO_LONG_TO_REPEAT = 3  # seconds
+
+
+def name(path):
+    return path.relative_to(pages.BOOK).as_posix()
+
+
+@pytest.mark.parametrize("chapter", pages.chapters(), ids=name)
+def test_each_cell_runs_twice_in_a_row(chapter, tmp_path):
+    cells = [cell for cell in fresh_copy(chapter).cells if cell.cell_type == "code"]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(NO_DRAWING), *cells])
+    client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
+    with client.setup_kernel():
+        for index, cell in enumerate(notebook.cells):
+            start = time.perf_counter()
+            client.execute_cell(cell, index)
+            if time.perf_counter() - start < TOO_LONG_TO_REPEAT:
+                client.execute_cell(cell, index)
+
+
+@pytest.mark.parametrize("original", NOTEBOOKS, ids=name)
+def test_no_cell_asserts_what_an_experiment_would_change(original):
+    for cell in fresh_copy(original).cells:
+        if cell.cell_type == "code":
+            statements = [s for s in ast.parse(cell.source).body if not is_definition(s)]
+            nodes = [node for statement in statements for node in ast.walk(statement)]
+            assert not any(isinstance(node, ast.Assert) for node in nodes), cell.source
+            assert "np.testing." not in cell.source
+
+
+def is_definition(statement):
+    return isinstance(statement, ast.FunctionDef | ast.ClassDef)
