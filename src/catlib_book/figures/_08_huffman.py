@@ -33,9 +33,8 @@ def merge_slider(counts: Sequence[int], names: Sequence[str]) -> Slider:
         readout = "No merges yet: every word is a tree by itself."
         if done:
             left, right = (weight[child] for child in merges[-1])
-            readout = (
-                f"{left} + {right} = {left + right}. Cost so far: {sum(weight[V : V + done])}."
-            )
+            merge = f"Merge {done} of {V - 1}: {left} + {right} = {left + right}."
+            readout = f"{merge} Cost so far: {sum(weight[V : V + done])}."
         frames.append(Frame(readout, "".join(shapes)))
     floor = at[0, 1]
     background = [svg.text((x, floor + 34), name) for (x, _), name in zip(at, names, strict=False)]
@@ -46,5 +45,4 @@ def merge_slider(counts: Sequence[int], names: Sequence[str]) -> Slider:
         round(floor) + 44,
         "".join([svg.line([(0, floor), (400, floor)], PALE), *background]),
         frames,
-        start=min(2, V - 1),
     )

@@ -1,4 +1,4 @@
-"""Trees, drawn with the root at the top, for chapters 7 and 8."""
+"""Trees, drawn with the root at the top, for chapters 7, 8 and 10."""
 
 from collections.abc import Sequence
 
@@ -17,10 +17,12 @@ def tree_diagram(
     nodes: Sequence[object] | None = None,
     edges: Sequence[Sequence[object]] | None = None,
     lit: int | None = None,
+    notes: Sequence[str] = (),
 ) -> Picture:
     """Draw a small tree with named leaves, and perhaps light the path to one of them.
 
-    `nodes` has a label for each row of ``tree.children``, and `edges` has a pair for each.
+    For each row of ``tree.children``, `nodes` has a label to go in its circle, `notes` has one to
+    go beneath, and `edges` has a pair.
     """
     V, (x, depth) = tree.n_leaves, layout(tree).T
     picture, axes = new_diagram(height=0.75 + 0.68 * depth.max())
@@ -52,6 +54,18 @@ def tree_diagram(
             va="center",
             fontsize=9,
             bbox=box if node < V else None,
+            parse_math=False,
+        )
+    for node, note in enumerate(notes, V):
+        axes.annotate(
+            note,
+            (x[node], -depth[node]),
+            xytext=(0, -12),
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            fontsize=8,
+            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5},
             parse_math=False,
         )
     axes.set(xlim=(-0.6, V - 0.4), ylim=(-depth.max() - 0.45, 0.3))

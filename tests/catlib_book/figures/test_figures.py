@@ -205,7 +205,7 @@ def test_branches_are_as_wide_as_the_probability_that_they_carry():
 def test_merges_appear_one_at_a_time():
     frames = figures.merge_slider([5, 1, 2], "abc").frames
     assert [texts(frame)[3:] for frame in frames] == [[], ["3"], ["3", "8"]]
-    assert frames[-1].readout == "3 + 5 = 8. Cost so far: 11."
+    assert frames[-1].readout == "Merge 2 of 2: 3 + 5 = 8. Cost so far: 11."
 
 
 def test_strips_lay_shares_end_to_end():
