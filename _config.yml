@@ -2,7 +2,7 @@ title: From a Die Roll to Hierarchical Softmax
 author: the catlib-book authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", benchmarks, docs, src, tests, tools]
+exclude_patterns: [".*", benchmarks, docs, node_modules, src, tests, tools]
 
 execute:
   execute_notebooks: "off"  # the stored outputs are the book; `make test` proves them
@@ -20,7 +20,6 @@ sphinx:
     nb_merge_streams: true
     nb_code_prompt_show: Show the code for this figure
     nb_code_prompt_hide: Hide the code
-    html_show_search_summary: false  # summaries are fetched, which file:// forbids
     html_copy_source: false
     html_context:
       default_mode: auto

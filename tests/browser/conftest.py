@@ -99,6 +99,30 @@ def firefox(firefox_downloads, tmp_path_factory):
         yield driver
     finally:
         driver.cleanup()
+        driver.instance.close(clean=True)  # or the profile is removed as Python exits, with errors
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Open pages from disk, and fail on a script error or a request for anything but a file."""
+    context, problems = browser.new_context(offline=True), []
+    context.on("weberror", lambda event: problems.append(event.error))
+    context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    context.on("requestfailed", lambda request: problems.append(request.url))
+
+    def visit(name, width=1300, scheme="light"):
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 900})
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        page.goto(f"{site.as_uri()}/{name}")
+        page.wait_for_selector("article.bd-article, .bd-search-container", state="attached")
+        page.wait_for_load_state()
+        page.evaluate("window.MathJax?.startup?.promise")
+        return page
+
+    yield visit
+    context.close()
+    assert problems == []
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-// Faults in how formulas are set, each with the text that locates it.
+// Faults in how formulas and signs are set, each with the text that locates it.
 () => {
   const faults = [];
   const near = (element) => element.parentElement.textContent.trim().slice(0, 60);
@@ -14,6 +14,13 @@
     if (mark.getBoundingClientRect().left < formula.getBoundingClientRect().right - 2) {
       faults.push(`stranded punctuation: ${near(formula.parentElement)}`);
     }
+  }
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const { data, parentElement: holder } = texts.currentNode;
+    if (!/(?<!\w)-inf\b/.test(data) || !holder.closest("article :is(p, dt)")) continue;
+    const breakable = getComputedStyle(holder).whiteSpace !== "nowrap";
+    if (breakable && !holder.matches(".catlib-long")) faults.push(`loose minus: ${near(holder)}`);
   }
   return faults;
 }

@@ -1,5 +1,6 @@
 """A Sphinx extension that makes the built book work from a folder, with no network."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,32 +12,56 @@ from catlib_book._site import (
     api_links,
     bibliography,
     captions,
+    course_package,
     docstrings,
     download,
+    folds,
+    lessons,
     mathjax,
+    search,
+    symptoms,
+    typography,
 )
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.setup_extension("catlib_book._site.answers")
+    app.add_config_value("catlib_repository", os.environ.get("CATLIB_REPOSITORY", ""), "env")
     app.connect("config-inited", _add_static_files)
     app.connect("config-inited", mathjax.use_local_copy)
+    app.connect("config-inited", mathjax.skip_formulas_when_tabbing)
     app.connect("autodoc-process-docstring", docstrings.keep_norm_bars)
     app.connect("autodoc-process-signature", docstrings.keep_first_parameter)
     app.add_directive("exercise", anchors.Exercise, override=True)
     app.connect("source-read", bibliography.gather_reading)
+    app.connect("source-read", symptoms.list_questions)
+    app.connect("source-read", course_package.explain_installation)
     app.connect("doctree-read", anchors.follow_headings)
     app.connect("doctree-read", captions.attach_captions)
-    app.connect("doctree-read", api_links.link_to_api)
+    app.connect("doctree-read", api_links.link_mentions)
+    app.connect("doctree-read", api_links.list_names_used)
+    app.connect("doctree-read", lessons.depend_on_chapters)
+    app.connect("doctree-read", typography.mark_optional_lines)
+    app.connect("doctree-read", typography.keep_signs_attached)
+    app.connect("doctree-read", search.anchor_passages)
+    app.add_post_transform(lessons.LinkToLessons)
+    app.add_post_transform(folds.Fold)
+    app.connect("html-page-context", typography.let_long_code_break)
     app.connect("html-page-context", download.offer_notebook)
     app.connect("html-page-context", _drop_thebe)
     app.connect("build-finished", mathjax.copy_into_site)
-    app.add_css_file("book.css", priority=900)
-    app.add_js_file("print.js")
+    app.connect("build-finished", search.write_index)
+    app.connect("build-finished", course_package.pack_into_site)
+    for sheet in "book.css", "folds.css", "scrolling.css", "search/search.css":
+        app.add_css_file(sheet, priority=900)
+    for script in "drawer.js", "landing.js", "print.js", "scrolling.js", "search/marks.js":
+        app.add_js_file(script, loading_method="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
 def _add_static_files(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(Path(__file__).with_name("static")))
+    config.templates_path = [*config.templates_path, str(Path(__file__).with_name("templates"))]
 
 
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:

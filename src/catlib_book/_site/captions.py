@@ -5,6 +5,8 @@ import re
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from catlib_book._site.doctrees import html
+
 
 def attach_captions(app: Sphinx, doctree: nodes.document) -> None:
     """Join each "Figure 1.2." paragraph to the output above it, as an HTML figure.
@@ -17,9 +19,5 @@ def attach_captions(app: Sphinx, doctree: nodes.document) -> None:
             continue
         if re.match(r"Figure \d+\.\d+\. ", caption.astext()):
             caption.parent.remove(caption)
-            cell.insert(len(cell) - 1, _html("<figure>"))
-            cell.extend([_html("<figcaption>"), caption, _html("</figcaption></figure>")])
-
-
-def _html(markup: str) -> nodes.raw:
-    return nodes.raw("", markup, format="html")
+            cell.insert(len(cell) - 1, html("<figure>"))
+            cell.extend([html("<figcaption>"), caption, html("</figcaption></figure>")])

@@ -1,12 +1,12 @@
 """Offer each notebook for download, as `catlib-book study` would copy it."""
 
 from base64 import b64encode
-from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 
 from catlib_book._course.copies import as_bytes, fresh_copy
+from catlib_book._course.pages import ROOT, solutions
 
 
 def offer_notebook(
@@ -14,11 +14,13 @@ def offer_notebook(
 ) -> None:
     if context.get("page_source_suffix") != ".ipynb":
         return
-    path = Path(app.env.doc2path(page))
-    name = f"solutions-{path.name}" if path.parent.name == "solutions" else path.name
+    path = ROOT / f"{page}.ipynb"
+    # A browser saves every download in one folder, so the links between them must name no other.
+    moved = {s: s.parents[1] / f"solutions-{s.name}" for s in solutions()}
+    contents = b64encode(as_bytes(fresh_copy(path, moved))).decode()
     # From file://, a browser may show a linked notebook as raw JSON. A data URL is always saved.
-    url = f"data:application/x-ipynb+json;base64,{b64encode(as_bytes(fresh_copy(path))).decode()}"
-    link = f'<a download="{name}" href="{url}">Download this notebook</a>'
+    url = f"data:application/x-ipynb+json;base64,{contents}"
+    link = f'<a download="{moved.get(path, path).name}" href="{url}">Download this notebook</a>'
     context["body"] = context["body"].replace(
         "</h1>", f'</h1>\n<p class="catlib-download">{link}</p>', 1
     )

@@ -15,6 +15,13 @@ def use_local_copy(app: Sphinx, config: Config) -> None:
     config.mathjax_path = "mathjax/tex-chtml.js"
 
 
+def skip_formulas_when_tabbing(app: Sphinx, config: Config) -> None:
+    """By default each formula is a Tab stop, for the sake of a menu that a right click opens."""
+    options = {"menuOptions": {"settings": {"inTabOrder": False}}}
+    config.mathjax3_config = {"options": options}
+    config.html_context["mathjax_settings"] = {"options": dict(options)}  # for the search page
+
+
 def copy_into_site(app: Sphinx, error: Exception | None) -> None:
     package = distribution("sphinx-mathjax-offline")
     source = Path(str(package.locate_file("sphinx-mathjax-offline/static/mathjax")))

@@ -1,0 +1,38 @@
+"""Questions about the parts of a parsed page, which several of the site's steps ask."""
+
+import ast
+from collections.abc import Iterator
+
+from docutils import nodes
+from IPython.core.inputtransformer2 import TransformerManager
+
+
+def ancestors(node: nodes.Node) -> Iterator[nodes.Element]:
+    """Yield the elements that enclose a node, from the nearest outwards."""
+    while node.parent is not None:
+        yield node.parent
+        node = node.parent
+
+
+def is_headed(node: nodes.Node) -> bool:
+    """Tell a section of the text from the untitled one that wraps an exercise's statement."""
+    return isinstance(node, nodes.section) and isinstance(node[0], nodes.title)
+
+
+def section_of(node: nodes.Node) -> nodes.Element:
+    return next(filter(is_headed, ancestors(node)))
+
+
+def is_cell_source(node: nodes.Node) -> bool:
+    return (
+        isinstance(node, nodes.literal_block)
+        and node.parent.get("nb_element") == "cell_code_source"
+    )
+
+
+def parsed(cell_source: nodes.Node) -> ast.Module:
+    return ast.parse(TransformerManager().transform_cell(cell_source.astext()))
+
+
+def html(markup: str) -> nodes.raw:
+    return nodes.raw("", markup, format="html")

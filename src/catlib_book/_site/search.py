@@ -1,0 +1,146 @@
+"""Write the book's text, cut into sections, for the scripts in `static/search` to look through.
+
+Sphinx's search ranks whole pages, and Pagefind needs a server. A script that holds the text can be
+loaded from disk too, and lets the glossary and the API say which section teaches a term.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx_exercise.nodes import is_exercise_node
+
+from catlib_book._site.doctrees import ancestors, is_cell_source, is_headed
+from catlib_book._site.folds import is_hint, is_option
+from catlib_book._site.lessons import lessons
+
+API, GLOSSARY, SYMPTOMS = (f"book/reference/{name}" for name in ("api", "glossary", "symptoms"))
+UNSEARCHED = ("book/solutions/", "book/reference/bibliography")
+RECAPITULATIONS = ("Summary", "Exercises", "Further reading")
+
+
+@dataclass
+class Passage:
+    anchor: str
+    text: str
+    code: bool
+    defines: list[str]
+
+
+@dataclass
+class Section:
+    """One result, with the glossary's `terms` and the API's `names` that are taught there."""
+
+    page: str
+    anchor: str
+    place: str
+    title: str
+    teaches: bool
+    terms: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
+
+
+def anchor_passages(app: Sphinx, doctree: nodes.document) -> None:
+    """Give each passage an id, so that a result can lead to it and not only to its section."""
+    for number, passage in enumerate(_passages(doctree), 1):
+        # The paragraph of a tight list is written with no element of its own.
+        holder = passage.parent if isinstance(passage.parent, nodes.list_item) else passage
+        if not holder["ids"]:
+            holder["ids"].append(f"passage-{number}")
+        passage["anchor"] = holder["ids"][0]
+
+
+def write_index(app: Sphinx, error: Exception | None) -> None:
+    if error or app.builder.format != "html":
+        return
+    pages = sorted(page for page in app.env.found_docs if not page.startswith(UNSEARCHED))
+    sections = {(page, s.anchor): s for page in pages for s in _sections(app, page)}
+    for term, page, anchor in _glossary_terms(app):
+        if (page, anchor) in sections:
+            sections[page, anchor].terms.append(term)
+    for lesson in lessons(app.env, app.env.get_doctree(API)):
+        sections[lesson.page, lesson.section["ids"][0]].names.append(lesson.name)
+    data = json.dumps([asdict(s) for s in sections.values()], ensure_ascii=False)
+    script = Path(app.outdir, "_static", "search", "sections.js")
+    script.write_text(f"const BOOK_SECTIONS = {data};\n", encoding="utf-8")
+
+
+def _sections(app: Sphinx, page: str) -> Iterator[Section]:
+    doctree, address = app.env.get_doctree(page), app.builder.get_target_uri(page)
+    number = app.env.toc_secnumbers.get(page, {}).get("")
+    place = (f"{number[0]}. " if number else "") + app.env.titles[page].astext()
+    found = {}
+    for node in doctree.findall(_is_result):
+        anchor, title = _heading(node)
+        is_lesson = page == SYMPTOMS or bool(number)
+        teaches = is_lesson and is_headed(node) and title not in RECAPITULATIONS
+        found[node] = Section(address, anchor, place, title, teaches)
+    for passage in _passages(doctree):
+        if "anchor" in passage:
+            code = isinstance(passage, nodes.literal_block)
+            bold = [term.astext() for term in passage.findall(nodes.strong)]
+            section = found[next(filter(_is_result, ancestors(passage)))]
+            section.passages.append(Passage(passage["anchor"], _text(passage), code, bold))
+    yield from found.values()
+
+
+def _is_result(node: nodes.Node) -> bool:
+    return is_headed(node) or is_exercise_node(node) or isinstance(node, addnodes.desc)
+
+
+def _heading(node: nodes.Node) -> tuple[str, str]:
+    assert isinstance(node, nodes.Element)
+    if isinstance(node, addnodes.desc):
+        signature = next(node.findall(addnodes.desc_signature))
+        return signature["ids"][0], signature["fullname"]
+    title = _text(node[0])
+    return node["ids"][0], title if is_headed(node) else title.replace("Exercise", "Exercise: ", 1)
+
+
+def _passages(node: nodes.Node) -> Iterator[nodes.Element]:
+    """Yield the paragraphs, rows and code that a reader sees without opening anything."""
+    if not isinstance(node, nodes.Element) or _is_withheld(node):
+        return
+    if isinstance(node, nodes.paragraph | nodes.row | nodes.literal_block):
+        yield node
+    else:
+        for child in node.children:
+            yield from _passages(child)
+
+
+def _is_withheld(node: nodes.Element) -> bool:
+    return (
+        is_hint(node)
+        or is_option(node)
+        or isinstance(node, nodes.thead | nodes.system_message)
+        or bool({"no-search", "output", "contents"} & set(node["classes"]))
+        or (node.get("nb_element") == "cell_code_source" and "hide_mode" in node.parent)
+        or (is_cell_source(node) and "from catlib_book import" in node.astext())
+    )
+
+
+def _text(node: nodes.Node) -> str:
+    if isinstance(node, nodes.math):
+        return rf"\({node.astext()}\)"
+    if isinstance(node, nodes.raw):
+        return " "
+    if isinstance(node, nodes.Text):
+        return node.astext()
+    return (" · " if isinstance(node, nodes.row) else "").join(map(_text, node.children))
+
+
+def _glossary_terms(app: Sphinx) -> Iterator[tuple[str, str, str]]:
+    """Yield each glossary term, in both languages, with the page and anchor that teach it."""
+    for row in app.env.get_doctree(GLOSSARY).findall(nodes.row):
+        for link in row[0].findall(addnodes.pending_xref):
+            slugs = app.env.metadata[link["reftarget"]].get("myst_slugs", {})
+            if link["reftargetid"] in slugs:
+                _, anchor, _ = slugs[link["reftargetid"]]
+                korean = _text(row[0]).removeprefix(link.astext())
+                for term in f"{link.astext()},{korean}".split(","):
+                    yield term.strip(), link["reftarget"], anchor
