@@ -1,4 +1,4 @@
-"""Print results as Markdown, ready for docs/benchmarks.md."""
+"""Print results as Markdown, ready for the benchmark pages in docs/."""
 
 from collections.abc import Iterable, Sequence
 

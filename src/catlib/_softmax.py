@@ -32,7 +32,7 @@ def logsumexp(a: ArrayLike, axis: Axis = -1, *, keepdims: bool = False) -> Float
     m = a.max(axis, keepdims=True)
     lse = m + log_normaliser(a - m, axis)
     lse = np.where(np.isinf(m), m, lse)  # inf - inf gave NaN
-    return lse[()] if keepdims else lse.squeeze(axis)[()]
+    return _laid_out(lse, axis, keepdims)
 
 
 @np.errstate(all="ignore")
@@ -64,7 +64,8 @@ def softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0) -> 
     [0.5 0.5 0. ]
     """
     a, T = checked(logits, axis, temperature)
-    p = np.exp(shifted(a, axis, T))
+    z = shifted(a, axis, T)  # (a - max a) / T
+    p = np.exp(z)
     p /= total(p, axis)
     return p
 
@@ -142,3 +143,9 @@ def log_normaliser(z: Floats, axis: Axis = -1) -> Floats:
     """Return log Σ exp(z) for logits whose maximum is 0, keeping `axis` with length 1."""
     rest = total_but_largest(np.exp(z), axis)
     return np.log1p(rest)  # the largest term is exactly 1
+
+
+def _laid_out(sums: Floats, axis: Axis, keepdims: bool) -> Floats:
+    """Drop the axes that were summed unless they are wanted, and give one sum as a scalar."""
+    result: Floats = (sums if keepdims else sums.squeeze(axis))[()]
+    return result

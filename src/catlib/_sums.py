@@ -13,7 +13,8 @@ _ROWS_AT_ONCE = 4096  # with few classes, an index for every row would outweigh 
 def total(terms: Floats, axis: Axis) -> Floats:
     """Return the sum along `axis`."""
     if terms.ndim == 1:
-        return terms.sum(axis, keepdims=True)
+        one: Floats = terms.sum(axis, keepdims=True)  # laying out rows would take longer than this
+        return one
     rows, shape = _as_rows(terms, axis)
     return _row_sums(rows).reshape(shape)
 

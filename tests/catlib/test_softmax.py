@@ -1,5 +1,3 @@
-import tracemalloc
-
 import mpmath
 import numpy as np
 import pytest
@@ -10,6 +8,7 @@ from scipy import special
 from scipy.optimize import approx_fprime
 
 from catlib import log_sigmoid, log_softmax, logsumexp, sigmoid, softmax
+from catlib_book._grading.memory import peak_bytes
 
 inf = np.inf
 NORMALISERS = [softmax, log_softmax]
@@ -224,11 +223,9 @@ def test_nan_is_refused_even_beside_infinity(function):
         function([inf, np.nan])
 
 
-@pytest.mark.parametrize("function", ALONG_AN_AXIS)
-def test_peak_memory_is_at_most_three_times_the_input(function, dtype):
-    a = np.zeros((20_000, 10), dtype)
-    tracemalloc.start()
-    function(a)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak <= 3 * a.nbytes
+@pytest.mark.parametrize(
+    ("function", "classes"), [*((f, 10) for f in ALONG_AN_AXIS), *((f, 2) for f in NORMALISERS)]
+)
+def test_peak_memory_is_at_most_three_times_the_input(function, classes, dtype):
+    a = np.zeros((200_000 // classes, classes), dtype)
+    assert peak_bytes(lambda: function(a)) <= 3 * a.nbytes

@@ -1,13 +1,18 @@
 """Checks for chapter 4."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from catlib import log_softmax, softmax
-from catlib_book._grading.attempt import Attempt
+from catlib import softmax
+from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
+    BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -18,14 +23,84 @@ from catlib_book._grading.exercise import (
 from catlib_book._grading.memory import peak_bytes
 from catlib_book.exercises._shared import bisection_mistakes
 
+LARGE_LOGITS = "Keep the logits from -100 to 100. This fault has nothing to do with overflow."
+LARGE_MATRIX = "A small matrix is enough: use at most 10 rows and 10 columns."
+RAISED = "That fails loudly. For which shapes can NumPy line the sums up with the columns?"
+ONE_COLUMN = "With one class, no other can become the favourite. Use two columns or more."
+EQUAL_SUMS = (
+    "The result is right, because no row has a different sum from any other. So it does not "
+    "matter which sum divides which entry."
+)
+SAME_FAVOURITES = (
+    "The probabilities are wrong, but each row's favourite still leads. Each column is divided by "
+    "one row's sum. Can you make a favourite's divisor much larger than its rival's?"
+)
+
+
+def padded_softmax_mistakes(shifted: bool) -> list[Mistake[Function]]:
+    """Return softmaxes with a constant added to the denominator. Chapter 6 meets them too."""
+
+    def padded(constant: float, a: Any) -> Any:
+        terms = np.exp(a - a.max(axis=-1, keepdims=True) if shifted else a)
+        return terms / (terms.sum(axis=-1, keepdims=True) + constant)
+
+    return variants(
+        "Your rows sum to slightly less than 1, as if a small constant had been added to the "
+        "denominator. This sum is never 0, so it needs no such protection.",
+        *(partial(padded, 10.0**-power) for power in (6, 7, 8, 9, 10, 12)),
+    )
+
 
 def _axis_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     shapes = [(2, 3), (4,), (2, 2, 2), (1, 5), (5, 1), (3, 4, 10), (20, 10)]
     return [
-        case(softmax, logits=[[0.0, 0.0], [1.0, 3.0]]),
+        case(softmax, rtol=1e-13, atol=0, logits=[[0.0, 0.0], [1.0, 3.0]]),
         *(case(softmax, logits=rng.normal(size=shape).round(1)) for shape in shapes),
     ]
+
+
+def _batch_softmax(logits: Any) -> Any:
+    terms = np.exp(logits)
+    return terms / terms.sum(axis=-1)
+
+
+def _admit_matrix(logits: Any) -> tuple[Any]:
+    if max(logits.shape) > 10:
+        raise BadAnswer(LARGE_MATRIX)
+    if np.abs(logits).max() > 100:
+        raise BadAnswer(LARGE_LOGITS)
+    return (logits,)
+
+
+def _judge_favourites(p: Any, logits: Any) -> str:
+    if isinstance(p, Exception):
+        return RAISED
+    if logits.shape[1] == 1:
+        return ONE_COLUMN
+    favourites = logits == logits.max(axis=1, keepdims=True)
+    if (p.max(axis=1) > (1 + 1e-9) * (p * favourites).max(axis=1)).any():
+        return ""
+    return EQUAL_SUMS if np.allclose(p, softmax(logits), rtol=1e-9, atol=0) else SAME_FAVOURITES
+
+
+def _allowed_softmax(logits: Any, allowed: Any, forbidden_logit: float = -np.inf) -> Any:
+    return softmax(np.where(allowed, logits, forbidden_logit))
+
+
+def _mask_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    given = [
+        ([2.0, 1.0, 0.0], [True, False, True]),
+        ([-66.6, -66.8, -67.5], [True, True, False]),
+        ([1.0, 3.0], [True, True]),
+        ([-300.0, -301.0, -299.0, -302.0], [False, True, False, True]),
+        *(
+            (rng.normal(rng.normal(0, 50), 2, c).round(1), rng.permutation(c) <= c // 2)
+            for c in range(3, 10)
+        ),
+    ]
+    return [case(_allowed_softmax, atol=0, logits=a, allowed=allowed) for a, allowed in given]
 
 
 def _jacobian_product(p: Any, g: Any) -> Any:
@@ -42,6 +117,7 @@ def _backward_cases() -> list[Case]:
     return [
         case(_jacobian_product, p=[0.25, 0.75], g=[1.0, 0.0]),
         case(_jacobian_product, p=[0.5, 0.3, 0.2], g=[2.0, 2.0, 2.0]),
+        case(_jacobian_product, p=[0.6, 0.0, 0.4], g=[1.0, 5.0, -2.0]),
         *(
             case(_jacobian_product, p=rng.dirichlet(np.ones(c)), g=rng.normal(size=c))
             for c in range(1, 20)
@@ -55,13 +131,50 @@ def _backward_cases() -> list[Case]:
     ]
 
 
-def _temperature(logits: Any, bits: float) -> float:
-    cold, hot = 1e-4, 1e4
-    for _ in range(30):
+def _naive_softmax(a: Any) -> Any:
+    return np.exp(a) / np.exp(a).sum()
+
+
+def _entropy(p: Any) -> Any:
+    return -p[p > 0] @ np.log2(p[p > 0])
+
+
+def _entropy_with_zeros(p: Any) -> Any:
+    return -(p * np.log2(p)).sum()
+
+
+def _temperature(logits: Any, bits: float, entropy: Function = _entropy) -> float:
+    cold, hot = 1e-3, 1e3
+    for _ in range(26):
         T = (cold * hot) ** 0.5
-        log_p = log_softmax(logits, temperature=T)
-        cold, hot = (cold, T) if -np.exp(log_p) @ log_p > bits * np.log(2) else (T, hot)
+        cold, hot = (cold, T) if entropy(softmax(logits / T)) > bits else (T, hot)
     return float(T)
+
+
+def _unchanged_by(change: str, logits: list[float]) -> Case:
+    """Vary an earlier trial harmlessly. A search that meets NaN may end anywhere, so say why."""
+    trial = case(_temperature, rtol=1e-4, logits=logits, bits=1.0)
+
+    def run(function: Function) -> object:
+        message = f"{change} should make no difference, but your answer is now"
+        try:
+            T = trial.run(function)
+        except (ValueError, OverflowError):
+            raise BadAnswer(f"{message} an error.") from None
+        if not trial.same(Attempt(T), trial.expected):
+            raise BadAnswer(f"{message} {describe(T)}.")
+        return T
+
+    return replace(trial, run=run)
+
+
+def _lost_at(level: float, raises: bool, logits: Any, bits: float) -> float:
+    """Stand for every search that goes astray only where all the logits lie near `level`."""
+    if np.abs(logits - level).max() > 5:
+        return _temperature(logits, bits)
+    if raises:
+        raise ValueError("NaN among the probabilities")
+    return 0.001
 
 
 def _temperature_for_nats(logits: Any, nats: float) -> float:
@@ -71,19 +184,25 @@ def _temperature_for_nats(logits: Any, nats: float) -> float:
 
 def _entropy_cases() -> list[Case]:
     rng = np.random.default_rng(0)
+    given = [
+        ([2.0, 1.0, 0.0], 1.0),
+        ([2.0, 1.0, 0.0], 0.5),
+        ([200.0, 100.0, 0.0], 1.5),
+        ([0.02, 0.01, 0.0], 0.5),
+        *((rng.normal(size=c), 0.7 * float(np.log2(c))) for c in range(2, 9)),
+        ([0.0, -0.03, -0.23, -0.36], 1.0),
+        ([0.004, 0.002, 0.0], 1.0),
+        ([1000.0, 500.0, 0.0], 1.4),
+    ]
     return [
-        case(_temperature, rtol=1e-4, logits=[2.0, 1.0, 0.0], bits=1.0),
-        case(_temperature, rtol=1e-4, logits=[2.0, 1.0, 0.0], bits=0.5),
-        case(_temperature, rtol=1e-4, logits=[200.0, 100.0, 0.0], bits=1.5),
-        case(_temperature, rtol=1e-4, logits=[0.02, 0.01, 0.0], bits=0.5),
-        *(
-            case(_temperature, rtol=1e-4, logits=rng.normal(size=c), bits=0.7 * float(np.log2(c)))
-            for c in range(2, 12)
-        ),
+        *(case(_temperature, rtol=1e-4, logits=logits, bits=bits) for logits, bits in given),
+        _unchanged_by("Shifting the logits of an earlier trial", [1002.0, 1001.0, 1000.0]),
+        _unchanged_by("Shifting the logits of an earlier trial", [-66.59, -66.62, -66.82, -66.95]),
+        _unchanged_by("Adding a hopeless class to an earlier trial", [2.0, 1.0, 0.0, -2000.0]),
     ]
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "cooling-by-hand",
         expected=36 / 46,
@@ -141,7 +260,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "Your columns sum to 1. Each class has been shared out among the examples.",
             ),
             Mistake(
-                lambda a: np.exp(a) / np.exp(a).sum(axis=-1),
+                _batch_softmax,
                 "The sums are right, but NumPy laid them out as a row, so each one divided a "
                 "column. Can you keep the axis that you summed over?",
             ),
@@ -158,6 +277,78 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda a: np.exp(a) / np.exp(a).sum(axis=-1)[:, np.newaxis],
                 lambda a: np.exp(a) / np.exp(a).sum(axis=-1).reshape(-1, 1),
                 lambda a: (np.exp(a).T / np.exp(a).sum(axis=-1)).T,
+            ),
+            *padded_softmax_mistakes(shifted=False),
+            *padded_softmax_mistakes(shifted=True),
+        ],
+    ),
+    BreakExercise(
+        "break-the-batch",
+        inputs={"logits": 2},
+        admit=_admit_matrix,
+        faulty=_batch_softmax,
+        judge=_judge_favourites,
+        right=softmax,
+        explanation="NumPy laid the sums out as a row, so column c was divided by the sum of row "
+        "c. One example's logits have changed another example's prediction.",
+        mistakes=[
+            Mistake([[0, 1, 2], [3, 4, 5]], RAISED),
+            Mistake([[0], [1]], ONE_COLUMN),
+            *variants(EQUAL_SUMS, [[1, 2], [2, 1]], [[0, 1, 2]]),
+            Mistake([[1, 0], [5, 5]], SAME_FAVOURITES),
+            Mistake([[0, 1000], [0, 0]], LARGE_LOGITS),
+        ],
+    ),
+    FunctionExercise(
+        "forbid-a-class",
+        _mask_cases,
+        hint="A forbidden class's term must be exactly 0, and the others must keep their odds.",
+        mistakes=[
+            Mistake(
+                lambda a, allowed: softmax(a * allowed),
+                "The forbidden classes got a logit of 0, and exp(0) is 1. Which logit has an "
+                "exponential of 0?",
+            ),
+            Mistake(
+                lambda a, allowed: softmax(a) * allowed,
+                "The forbidden classes get 0, but their share was thrown away, so the rest no "
+                "longer sum to 1.",
+            ),
+            Mistake(
+                lambda a, allowed: softmax(a * allowed) * allowed,
+                "The forbidden classes get 0, but they were still in the denominator, so the rest "
+                "do not sum to 1.",
+            ),
+            Mistake(
+                lambda a, allowed: softmax(softmax(a) * allowed),
+                "You passed masked probabilities to softmax, which took them for logits.",
+            ),
+            Mistake(
+                lambda a, allowed: _allowed_softmax(a, ~allowed),
+                "You masked the classes that are allowed. True means that a class stays.",
+            ),
+            Mistake(
+                lambda a, allowed: softmax(a[allowed]),
+                "These are right for the allowed classes, but the others must keep their places, "
+                "with a probability of 0.",
+            ),
+            Mistake(lambda a, allowed: softmax(a), "The forbidden classes kept their share."),
+            Mistake(
+                lambda a, allowed: np.where(allowed, a, -np.inf),
+                "These are the masked logits. We want the probabilities that they give.",
+            ),
+            *variants(
+                "Multiplying 0 by an infinity gives NaN. Choose each logit with `np.where`.",
+                lambda a, allowed: softmax(a + -np.inf * ~allowed),
+                lambda a, allowed: _naive_softmax(a + -np.inf * ~allowed),
+            ),
+            *variants(
+                "A fixed low logit is not low enough for every vector, since only differences "
+                "count. Which logit lies below all others?",
+                *(
+                    partial(_allowed_softmax, forbidden_logit=low)
+                    for low in (-50, -100, -999, -1000)
+                ),
             ),
         ],
     ),
@@ -218,11 +409,35 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
         ],
     ),
+    NumberExercise(
+        "how-cold",
+        expected=1 / np.log(100 * 50_256),
+        hint="Set the bound equal to the probability that the other classes may have between "
+        "them, and take logarithms.",
+        mistakes=[
+            Mistake(np.log(100 * 50_256), "That is δ / T. We want T itself."),
+            Mistake(
+                1 / np.log(50_256 / 0.99),
+                "The bound is on the other classes. If the winner has 99%, what may they have?",
+            ),
+            Mistake(1 / np.log(50_256), "That brings the bound down to 1. It must fall to 0.01."),
+            *variants(
+                "That would do against one rival. The bound adds up 50,256 of them.",
+                1 / np.log(100),
+                1 / np.log(99),
+            ),
+            *variants(
+                "Undo the exponential with the natural logarithm.",
+                1 / np.log10(100 * 50_256),
+                1 / np.log2(100 * 50_256),
+            ),
+        ],
+    ),
     FunctionExercise(
         "target-entropy",
         _entropy_cases,
-        hint="If the entropy at your guess is too high, the answer is colder. Search from 0.001 "
-        "to 1000, and keep halving until five digits have settled.",
+        hint="Print both bounds and the entropy at each step, and see whether the bounds close in "
+        "on the expected temperature until five digits have settled.",
         mistakes=[
             Mistake(
                 _temperature_for_nats,
@@ -234,6 +449,20 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "You returned the entropy. We want the temperature that gives it.",
             ),
             *bisection_mistakes(_temperature),
+            *variants(
+                "These logits are far from 0, so exp(a / T) can leave the range of a float. "
+                "catlib's `softmax` subtracts the largest logit first, which prevents that.",
+                *(
+                    partial(_lost_at, level, fails)
+                    for level in (1000, -66)
+                    for fails in (False, True)
+                ),
+            ),
+            Mistake(
+                partial(_temperature, entropy=_entropy_with_zeros),
+                "The new class's probability rounds to exactly 0. If you compute the entropy "
+                "yourself, 0 × log 0 gives NaN, where `Categorical.entropy` counts it as 0.",
+            ),
         ],
     ),
 ]

@@ -2,21 +2,39 @@
 
 import math
 from decimal import Context, Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from catlib import binary_cross_entropy, log_sigmoid, log_softmax, logsumexp, sigmoid, softmax
 from catlib_book._grading.exercise import (
+    BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
+    Function,
     FunctionExercise,
     Mistake,
     NumberExercise,
     case,
     variants,
 )
+from catlib_book.exercises._04_softmax import padded_softmax_mistakes
+from catlib_book.exercises._shared import EPSILONS
 
 SEVEN_FIGURES = 5e-7  # the most that rounding to seven significant figures can cost
+CONSTANTS = (1e-6, 1e-7, *EPSILONS)
+
+INFINITE = "Use finite logits. This fault needs no infinity."
+ONE_LEADER = (
+    "One logit is so far ahead that the others' terms count for little or nothing. The small part "
+    "of the log-sum-exp is largest when logits tie."
+)
+STILL_FITS = (
+    "The floats at this level are close enough together to keep some of the small part of the "
+    "log-sum-exp. How far apart must they be to lose it all?"
+)
 
 
 def _log_softmax_cases() -> list[Case]:
@@ -36,14 +54,63 @@ def _log1p_of_every_term(a: Any) -> Any:
     return z - np.log1p(np.exp(z).sum())
 
 
+def _subtract_lse(a: Any) -> Any:
+    m = a.max()
+    return np.exp(a - (m + np.log(np.exp(a - m).sum())))
+
+
+def _admit_logits(logits: Any) -> tuple[Any]:
+    if not np.isfinite(logits).all():
+        raise BadAnswer(INFINITE)
+    return (logits,)
+
+
+def _judge_total(p: Any, logits: Any) -> str:
+    if p.sum() >= 2:
+        return ""
+    if len(logits) == 1:
+        return "One class always gets 1, and rightly. Use two logits or more."
+    return ONE_LEADER if softmax(logits).max() > 0.9 else STILL_FITS
+
+
+def _beliefs(dice: Any, rolls: Any) -> Any:
+    return softmax(_log_likelihoods(dice, rolls))
+
+
+def _log_likelihoods(dice: Any, rolls: Any) -> Any:
+    return np.log(dice[:, rolls]).sum(axis=1)
+
+
+def _shares(weights: Any, constant: float = 0) -> Any:
+    return weights / (weights.sum() + constant)
+
+
+def _beliefs_from_counts(dice: Any, rolls: Any, normalise: Function) -> Any:
+    return normalise((np.log(dice) * np.bincount(rolls, minlength=dice.shape[1])).sum(axis=1))
+
+
+def _dice_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    close = [[0.3, 0.3, 0.4], [0.31, 0.3, 0.39]]
+    given = [
+        ([[0.5, 0.5], [0.2, 0.8]], [1, 1, 0]),
+        ([[0.2, 0.3, 0.5], [0.6, 0.3, 0.1], [0.4, 0.4, 0.2]], [2, 0, 0, 1, 2]),
+        (close, rng.integers(3, size=1000)),
+        (close, rng.integers(3, size=20_000)),
+        ([[0.5, 0.5, 0.0], [0.4, 0.4, 0.2]], [0, 1, 1]),
+        ([[0.5, 0.5, 0.0], [0.3, 0.3, 0.4]], [*[0, 1] * 1000, 2]),
+    ]
+    return [case(_beliefs, dice=dice, rolls=rolls) for dice, rolls in given]
+
+
 def _batch_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     return [
-        case(softmax, logits=[[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]]),
+        case(softmax, rtol=1e-13, atol=0, logits=[[0.0, 1.0, 0.0], [2.0, 1.0, 0.0]]),
         case(softmax, logits=[[1000.0, 1001.0]]),
         case(softmax, logits=[[1e17, 1e17]]),
         case(softmax, logits=[[0.0, 1.0, 0.0], [1000.0, 1001.0, 1000.0]]),
-        case(softmax, logits=[[0.0, -2000.0]]),
+        case(softmax, atol=1e-300, logits=[[0.0, -2000.0], [0.0, -100.0]]),
         *(
             case(softmax, logits=rng.normal(size=(4, c)).round(1) + rng.normal(0, 1e12, (4, 1)))
             for c in range(1, 12)
@@ -63,6 +130,15 @@ def _binary_cases() -> list[Case]:
         case(binary_cross_entropy, rtol=SEVEN_FIGURES, atol=1e-300, a=a, y=y)
         for a, y in [*fixed, *drawn]
     ]
+
+
+def _padded_binary_loss(constant: float, a: Any, y: Any) -> Any:
+    return -np.log(np.where(y, sigmoid(a), 1 - sigmoid(a)) + constant)
+
+
+def _clipped_binary_loss(constant: float, a: Any, y: Any) -> Any:
+    p = np.clip(sigmoid(a), constant, 1 - constant)
+    return -np.log(np.where(y, p, 1 - p))
 
 
 def _exp_of_difference(a: float, m: float) -> float:
@@ -87,7 +163,7 @@ def _rounding_error(a: float, m: float) -> float:
     return math.fsum([a, -m, m - a])
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "thresholds",
         expected=24.8 / (149 * np.log(2)),
@@ -115,9 +191,10 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
     NumberExercise(
         "loss-by-hand",
         expected=10 + np.log(2),
-        rtol=1e-3,
+        rtol=0.005 / 10.69,  # two decimal places
         hint="Subtract the largest logit from all three, then use lse(z) - z for the true class.",
         mistakes=[
+            Mistake(10.7, "That is close, but not right to two decimal places."),
             Mistake(10, "Two classes tie for the top, so the sum of exponentials is not 1."),
             Mistake(np.log(2), "That is the loss if the first class is true. It is the third."),
             Mistake(-10 - np.log(2), "That is the log-probability. The loss is its negative."),
@@ -140,6 +217,21 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 np.inf,
                 np.nan,
             ),
+        ],
+    ),
+    BreakExercise(
+        "break-subtract-lse",
+        inputs={"logits": 1},
+        admit=_admit_logits,
+        faulty=_subtract_lse,
+        judge=_judge_total,
+        right=softmax,
+        explanation="The floats near your logits are so far apart that the log-sum-exp was rounded "
+        "down, and lost the small part that normalises. Nothing overflowed, so nothing warned.",
+        mistakes=[
+            *variants(STILL_FITS, [1000, 1000], [1e15, 1e15]),
+            *variants(ONE_LEADER, [0, 1e17], [1e17, 2e17]),
+            Mistake([np.inf, np.inf], INFINITE),
         ],
     ),
     FunctionExercise(
@@ -175,6 +267,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda a: softmax(np.clip(a, -700, 700)),
                 "Clipping prevents overflow, but it changes the differences between the logits.",
             ),
+            *padded_softmax_mistakes(shifted=True),
         ],
     ),
     NumberExercise(
@@ -197,7 +290,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
     FunctionExercise(
         "log-softmax",
         _log_softmax_cases,
-        hint="Shift by the maximum, then subtract log1p of the sum of all the terms but one.",
+        hint="For the input above, print the shifted logits and the terms that go into your sum. "
+        "Exactly one term, a largest, should be missing.",
         mistakes=[
             Mistake(
                 lambda a: np.log(softmax(a)),
@@ -210,7 +304,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             Mistake(
                 lambda a: a - a.max() - np.log(np.exp(a - a.max()).sum()),
-                "The small term vanished when it was added to 1. Which function adds the 1 safely?",
+                "The small term vanished in a sum that also held the largest term, 1. `log1p` can "
+                "save it, but only if that 1 never enters the sum. Taking it off later cannot.",
             ),
             Mistake(
                 _log1p_below_the_top,
@@ -228,14 +323,75 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda a: a - (a.max() - log_softmax(a).max()),
                 "A tiny correction was added to the maximum, and lost. Subtract the maximum first.",
             ),
+            *variants(
+                "The term that you left out of the sum is not always the largest. Where is that?",
+                lambda a: a - a.max() - np.log1p(np.exp(a - a.max())[1:].sum()),
+                lambda a: a - a.max() - np.log1p(np.exp(a - a.max())[:-1].sum()),
+            ),
+            Mistake(
+                lambda a: a - a.max() - np.log(np.exp(np.delete(a - a.max(), a.argmax())).sum()),
+                "You left the largest term out of the sum, and nothing put its 1 back.",
+            ),
+            *variants(
+                "A constant inside the logarithm stops it from falling below a floor. The true "
+                "log-probability has none. Can you avoid forming the probability?",
+                *(lambda a, k=k: np.log(softmax(a) + k) for k in CONSTANTS),
+            ),
             Mistake(softmax, "These are the probabilities. We asked for their logarithms."),
+        ],
+    ),
+    FunctionExercise(
+        "which-die",
+        _dice_cases,
+        hint="Print what you have for each die just before you normalise. Is it an ordinary "
+        "number, even after thousands of rolls?",
+        mistakes=[
+            Mistake(
+                lambda dice, rolls: _shares(dice[:, rolls].prod(axis=1)),
+                "Every likelihood underflowed to 0, and 0 / 0 is NaN. Logarithms will fit, but "
+                "they must be shifted before you turn them back into likelihoods.",
+            ),
+            *variants(
+                "A constant in the denominator hides the NaN, but the likelihoods have still "
+                "underflowed to 0, and the answer no longer sums to 1.",
+                *(lambda d, r, k=k: _shares(d[:, r].prod(axis=1), k) for k in (1e-12, 1e-300)),
+            ),
+            Mistake(
+                lambda dice, rolls: _shares(_log_likelihoods(dice, rolls)),
+                "You divided the log-likelihoods by their sum. They are logits: which function "
+                "turns those into probabilities?",
+            ),
+            Mistake(
+                lambda dice, rolls: softmax(_log_likelihoods(dice, rolls) / len(rolls)),
+                "You averaged over the rolls, so more rolls bring no more evidence. The logarithm "
+                "of a product is a sum.",
+            ),
+            Mistake(
+                lambda dice, rolls: softmax(dice[:, rolls].prod(axis=1)),
+                "You used the likelihoods as logits. Which logits have them as their exponentials?",
+            ),
+            Mistake(
+                lambda dice, rolls: log_softmax(_log_likelihoods(dice, rolls)),
+                "These are the logarithms of the answer. We want probabilities.",
+            ),
+            *variants(
+                "A face that never came up has a count of 0, and 0 × log 0 gave NaN. That term "
+                "should count as 0.",
+                partial(_beliefs_from_counts, normalise=softmax),
+                partial(_beliefs_from_counts, normalise=lambda a: _shares(np.exp(a - a.max()))),
+            ),
+            Mistake(
+                lambda dice, rolls: _beliefs(np.maximum(dice, 1e-12), rolls),
+                "One die cannot show the last roll, but you still believe in it. A constant "
+                "inside the logarithm makes the impossible merely unlikely.",
+            ),
         ],
     ),
     FunctionExercise(
         "binary-loss",
         _binary_cases,
-        hint="The loss is lse(0, -a) where y is 1, and lse(0, a) where y is 0. Shift by the larger "
-        "of the two entries, and use log1p.",
+        hint="Work the input above by hand, as lse(0, -a) where y is 1 and lse(0, a) where y is 0, "
+        "and compare each step with your code's.",
         mistakes=[
             *variants(
                 "The sigmoid rounded to exactly 1, so 1 - p became 0. Work from the logit.",
@@ -260,6 +416,12 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda a, y: np.maximum((1 - 2 * y) * a, 0) + np.log(1 + np.exp(-abs(a))),
                 "A tiny loss vanished when it was added to 1. Which function adds the 1 safely?",
             ),
+            *variants(
+                "Your loss stops at a ceiling, as it does when a probability is clipped or has a "
+                "constant added. The true loss has none. Work from the logit.",
+                *(partial(_padded_binary_loss, k) for k in CONSTANTS),
+                *(partial(_clipped_binary_loss, k) for k in CONSTANTS if 1 - k < 1),
+            ),
             Mistake(
                 lambda a, y: np.log1p(np.exp(-abs(a))),
                 "You shifted by the maximum, and never added it back.",
@@ -278,7 +440,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
     FunctionExercise(
         "compensated-subtraction",
         _compensation_cases,
-        hint="Find the exact rounding error e of z = a - m, and return exp(z) (1 + e).",
+        hint="Print the amount that you found to be lost. For a = -600.1 and m = 0.3, it should "
+        "be about 4.5e-14 in size.",
         mistakes=[
             Mistake(
                 lambda a, m: np.exp(a - m),
