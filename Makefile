@@ -7,18 +7,29 @@ NOTEBOOKS ?= $(wildcard book/*.ipynb book/solutions/*.ipynb)
 BENCHMARKS ?= accuracy softmax regression regression_large regression_scaling trees \
 	word2vec word2vec_compile word2vec_scaling word2vec_step
 
-.PHONY: book test bench lab refresh
+.PHONY: read book test check-scripts bench lab refresh
+
+read: .venv/installed
+	$(BIN)/catlib-book read
 
 book: .venv/installed
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going --quiet
 	@echo "Open file://$(CURDIR)/_build/html/index.html"
 
-test: .venv/installed-dev
+test: .venv/installed-dev check-scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(PYTEST)
 	$(PYTEST) --nbval --nbval-current-env $(NOTEBOOKS)
+
+ifneq ($(shell command -v npm)$(CI),)
+check-scripts: node_modules/.package-lock.json
+	npm run --silent check
+else
+check-scripts:
+	@echo "Skipping the checks of the site's JavaScript, which need Node.js and npm."
+endif
 
 bench: .venv/installed-dev
 	set -e; for topic in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$topic; done
@@ -40,3 +51,6 @@ refresh: .venv/installed
 .venv/installed-dev: .venv/installed
 	$(INSTALL) --editable ".[dev]"
 	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent

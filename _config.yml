@@ -18,7 +18,7 @@ sphinx:
     strip_signature_backslash: true  # or coef_ loses its underscore
     myst_heading_anchors: 3
     nb_merge_streams: true
-    nb_code_prompt_show: Show the code for this figure
+    nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     html_copy_source: false
     html_context:

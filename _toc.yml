@@ -1,6 +1,8 @@
 format: jb-book
 root: book/index
 parts:
+  - chapters:
+      - file: book/progress
   - caption: Part I. Counting outcomes
     numbered: 1
     chapters:

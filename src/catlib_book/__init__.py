@@ -1,5 +1,6 @@
 """The classroom around `catlib`: source listings, exercise checks, data sets and figures."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,11 @@ from catlib_book._data.taxonomy import load_taxonomy
 from catlib_book._grading.check import check
 from catlib_book._grading.result import Result
 from catlib_book._show import show
+
+if "IPython" in sys.modules:
+    from catlib_book._course.kernel import watch_answers as _watch_answers
+
+    _watch_answers()
 
 if TYPE_CHECKING:
     from catlib_book import figures

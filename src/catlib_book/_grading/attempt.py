@@ -51,16 +51,16 @@ class Printed(io.TextIOBase):
     """Keep the start of what is printed, however much follows."""
 
     # A page may kill its Python at any moment, so it listens for each addition.
-    listener: ClassVar[Callable[[str], object] | None] = None
+    listener: ClassVar[Callable[["Printed"], object] | None] = None
 
     def __init__(self, longest: int) -> None:
-        self.text, self._longest = "", longest
+        self.text, self.longest = "", longest
 
     def write(self, text: str) -> int:
-        if len(self.text) <= self._longest:
-            self.text = shorten(self.text + text, self._longest)
+        if len(self.text) <= self.longest:
+            self.text = shorten(self.text + text, self.longest)
             if Printed.listener:
-                Printed.listener(self.text)
+                Printed.listener(self)
         return len(text)
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ import dis
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class FunctionExercise:
         if not callable(answer):
             hint = "Pass the function itself, without calling it: no parentheses after its name."
             return Result(self.id, "failed", (("You passed", describe(answer)),), hint)
-        cases = self.cases()
+        cases = self._trials
         attempts = _try(answer, cases)
         if all(isinstance(actual.error, NotImplementedError) for actual in attempts):
             return Result(self.id, "not attempted")
@@ -56,6 +57,15 @@ class FunctionExercise:
         printed = attempts[0].printed.rstrip()
         details = (("In the first trial, your code printed", printed),) if printed else ()
         return Result(self.id, "passed", details, f"Your function passed all {len(cases)} trials.")
+
+    @cached_property
+    def _trials(self) -> Sequence[Case]:
+        return self.cases()
+
+    @cached_property
+    def _run_mistake(self) -> Callable[[Function, int], Attempt]:
+        """Run a known mistake on a trial once, however many answers are compared with it."""
+        return cache(lambda wrong, index: attempt(self._trials[index].run, wrong))
 
     def _diagnose(self, cases: Sequence[Case], attempts: Sequence[Attempt], failure: int) -> str:
         """Give the most exact account that the evidence supports."""
@@ -79,7 +89,10 @@ class FunctionExercise:
         """Find the known mistake most like the answer, among those that first fail as it does."""
         # An exception's type says little, so a mistake that raises must match throughout.
         must_match = len(cases) if attempts[failure].error is not None else failure + 1
-        scores = [_likeness(m.answer, cases, attempts, must_match) for m in self.mistakes]
+        scores = [
+            _likeness(partial(self._run_mistake, mistake.answer), cases, attempts, must_match)
+            for mistake in self.mistakes
+        ]
         return self.mistakes[scores.index(max(scores))].hint if any(scores) else ""
 
 
@@ -114,12 +127,15 @@ def _changed_argument(answer: Function, cases: Sequence[Case]) -> Details:
 
 
 def _likeness(
-    wrong: Function, cases: Sequence[Case], attempts: Sequence[Attempt], must_match: int
+    run_mistake: Callable[[int], Attempt],
+    cases: Sequence[Case],
+    attempts: Sequence[Attempt],
+    must_match: int,
 ) -> int:
     """Count the trials on which a known mistake does as the learner did; 0 rules it out."""
     matches, shared_failures = 0, []
     for index, (trial, actual) in enumerate(zip(cases, attempts, strict=True)):
-        theirs = attempt(trial.run, wrong)
+        theirs = run_mistake(index)
         alike = trial.same(actual, theirs)
         if index < must_match and not alike:
             return 0

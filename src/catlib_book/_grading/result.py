@@ -1,5 +1,6 @@
 """The verdict on one exercise, and how it displays."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 from typing import Literal
@@ -52,7 +53,8 @@ class Result:
             f'white-space:pre-wrap;margin-left:1em">{escape(text)}</div></div>'
             for label, text in self.details
         )
-        hint = f'<div style="margin-top:0.6em">{escape(self.hint)}</div>' if self.hint else ""
+        hint = re.sub("`(.+?)`", r"<code>\1</code>", escape(self.hint))
+        hint = hint and f'<div style="margin-top:0.6em">{hint}</div>'
         return (
             '<div class="catlib-check tex2jax_ignore mathjax_ignore" '
             f'style="border-left:4px solid {colour};padding:0.3em 0.8em;overflow-wrap:anywhere">'

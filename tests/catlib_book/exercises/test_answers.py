@@ -1,10 +1,6 @@
 """Right answers pass in any style, and fail once they are spoilt."""
 
-import ast
-import json
 import tracemalloc
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,31 +9,12 @@ from catlib_book import check
 from catlib_book._grading.exercise import FunctionExercise
 from catlib_book.exercises import EXERCISES
 
-SOLUTIONS = Path(__file__).parents[3] / "book" / "solutions"
 FUNCTIONS = [name for name, item in EXERCISES.items() if isinstance(item, FunctionExercise)]
 
 
-@cache
-def worked_solutions():
-    """Return the functions that the solutions check, running only imports and definitions."""
-    found = {}
-    for path in SOLUTIONS.glob("*.ipynb"):
-        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-        namespace = {}
-        for node in ast.parse(code).body:
-            match node:
-                case ast.Import() | ast.ImportFrom() | ast.FunctionDef():
-                    exec(ast.unparse(node), namespace)
-                case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(name), ast.Name(answer)])):
-                    found[name] = namespace.get(answer)
-    return found
-
-
-def changed(name, change):
-    """Return the worked solution, with `change` applied to what it returns."""
-    solution = worked_solutions()[name]
-    return lambda *arguments: change(solution(*arguments))
+def changed(function, change):
+    """Return `function`, with `change` applied to what it returns."""
+    return lambda *arguments: change(function(*arguments))
 
 
 def plain(value):
@@ -45,15 +22,25 @@ def plain(value):
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_right_answer_may_return_tuples_and_overwrite_its_input(name):
+def test_a_right_answer_may_return_tuples(solution, name):
+    assert check(name, changed(solution(name), plain)).passed
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_right_answer_may_overwrite_its_arguments_only_where_that_is_invited(solution, name):
+    overwritten = []
+
     def untidy(*arguments):
-        result = plain(worked_solutions()[name](*arguments))
+        result = plain(solution(name)(*arguments))
         for argument in arguments:
-            if isinstance(argument, np.ndarray):
+            if isinstance(argument, np.ndarray) and argument.dtype.kind in "biuf":
+                overwritten.append(np.asarray(argument).any())
                 argument.fill(0)
         return result
 
-    assert check(name, untidy).passed
+    result = check(name, untidy)
+    assert result.passed == (EXERCISES[name].may_change_arguments or not any(overwritten))
+    assert result.passed or "changed" in repr(result)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -62,43 +49,43 @@ def test_a_right_answer_may_return_tuples_and_overwrite_its_input(name):
     [lambda x: np.full(np.shape(x), np.nan), lambda x: np.zeros(np.shape(x), int), lambda x: [x]],
     ids=["nan", "zeros", "extra axis"],
 )
-def test_a_spoilt_answer_fails(name, spoil):
-    assert check(name, changed(name, spoil)).status == "failed"
+def test_a_spoilt_answer_fails(solution, name, spoil):
+    assert check(name, changed(solution(name), spoil)).status == "failed"
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_repeating_the_first_right_result_fails(name):
+def test_repeating_the_first_right_result_fails(solution, name):
     results = []
-    answer = changed(name, lambda result: results.append(result) or results[0])
+    answer = changed(solution(name), lambda result: results.append(result) or results[0])
     assert check(name, answer).status == "failed"
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_handing_back_any_argument_fails(name):
-    for place in range(worked_solutions()[name].__code__.co_argcount):
+def test_handing_back_any_argument_fails(solution, name):
+    for place in range(solution(name).__code__.co_argcount):
         assert check(name, lambda *given, place=place: given[place]).status == "failed"
 
 
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "chained-sampler"])
-def test_a_missing_return_is_named(name):
-    assert "return statement" in check(name, changed(name, lambda result: None)).hint
+def test_a_missing_return_is_named(solution, name):
+    assert "return statement" in check(name, changed(solution(name), lambda result: None)).hint
 
 
 @pytest.mark.parametrize(
     ("name", "figures"),
     [("log-softmax", 7), ("binary-loss", 7), ("target-entropy", 5), ("fit-temperature", 5)],
 )
-def test_an_answer_may_be_rounded_to_the_figures_that_are_asked_for(name, figures):
+def test_an_answer_may_be_rounded_to_the_figures_that_are_asked_for(solution, name, figures):
     def rounded(n):
-        return changed(name, np.vectorize(lambda x: float(f"{x:.{n}g}")))
+        return changed(solution(name), np.vectorize(lambda x: float(f"{x:.{n}g}")))
 
     assert check(name, rounded(figures)).passed
     assert not check(name, rounded(figures - 2)).passed
 
 
-def test_the_alias_of_a_full_column_may_be_a_placeholder():
+def test_the_alias_of_a_full_column_may_be_a_placeholder(solution):
     def blank_where(test):
-        return changed("alias-table", lambda t: (t[0], np.where(test(t[0], 1), -1, t[1])))
+        return changed(solution("alias-table"), lambda t: (t[0], np.where(test(t[0], 1), -1, t[1])))
 
     assert check("alias-table", blank_where(np.equal)).passed
     assert not check("alias-table", blank_where(np.less)).passed
@@ -117,19 +104,19 @@ def test_a_stream_may_be_read_in_plain_python_and_printed():
     assert check("streaming-mean", one_by_one).passed
 
 
-def test_a_stream_that_is_copied_into_lists_is_noticed():
+def test_a_stream_that_is_copied_into_lists_is_noticed(solution):
     def hoard(chunks):
         kept = [chunk.tolist() for chunk in chunks]
-        return worked_solutions()["streaming-mean"](map(np.array, kept))
+        return solution("streaming-mean")(map(np.array, kept))
 
     assert "stored the stream" in check("streaming-mean", hoard).hint
 
 
-def test_measuring_memory_neither_counts_nor_stops_the_learners_own_tracing():
+def test_measuring_memory_neither_counts_nor_stops_the_learners_own_tracing(solution):
     tracemalloc.start()
     try:
         _held = np.ones(10**6)
-        assert check("streaming-mean", worked_solutions()["streaming-mean"]).passed
+        assert check("streaming-mean", solution("streaming-mean")).passed
         assert tracemalloc.is_tracing()
     finally:
         tracemalloc.stop()

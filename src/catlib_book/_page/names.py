@@ -1,0 +1,36 @@
+"""Which global names a piece of code defines, and which it needs from elsewhere."""
+
+import ast
+import symtable
+from collections.abc import Iterator
+
+
+def defined(source: str) -> set[str]:
+    """Return the names that running `source` can bind."""
+    symbols = symtable.symtable(source, "", "exec").get_symbols()
+    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+
+
+def needed(source: str) -> set[str]:
+    """Return the names that `source` reads before it has bound them."""
+    wanted: set[str] = set()
+    bound: set[str] = set()
+    for statement in ast.parse(source).body:
+        text = ast.unparse(statement)
+        read = set(_globals_read(symtable.symtable(text, "", "exec")))
+        match statement:
+            case ast.FunctionDef() | ast.ClassDef():  # its body runs later
+                read -= defined(source)
+            case ast.AugAssign(target=ast.Name(id=name)):
+                read.add(name)
+            case ast.For() | ast.With() | ast.Try():
+                read -= defined(text)
+        wanted |= read - bound
+        bound |= defined(text)
+    return wanted
+
+
+def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
+    yield from (s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced())
+    for child in table.get_children():
+        yield from _globals_read(child)

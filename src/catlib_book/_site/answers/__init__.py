@@ -1,0 +1,16 @@
+"""A Sphinx extension that lets a reader answer the exercises in the page.
+
+The build writes what each exercise needs into its page; `static/answers` does the rest.
+"""
+
+from sphinx.application import Sphinx
+
+from catlib_book._site.answers import boxes, runtime
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("doctree-read", boxes.mark_answer_cells)
+    app.connect("build-finished", runtime.copy_into_site)
+    app.add_css_file("answers/answers.css", priority=900)
+    app.add_js_file("answers/start.js", loading_method="defer")
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,133 @@
+"""Cut from a chapter's code a small program for each name that an answer may lean on."""
+
+import ast
+import builtins
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from catlib_book._page.names import defined, needed
+from catlib_book._site.answers.outline import Chapter, Exercise
+
+IN_THE_PAGE = {*sys.stdlib_module_names, "catlib", "mpmath", "numpy", "catlib_book.load_logits"}
+TOO_HEAVY = {"catlib.SoftmaxRegression", "catlib.Word2Vec", "catlib.Vocabulary"}
+LOADED_BY_THE_BUILD = "sklearn.datasets"
+MOST_NUMBERS = 5000
+
+
+@dataclass(frozen=True)
+class Statement:
+    source: str
+    binds: set[str]
+    changes: set[str]
+    reads: set[str]
+    imports: str = ""
+
+
+class Supplier:
+    """The top-level statements of one chapter."""
+
+    def __init__(self, chapter: Chapter) -> None:
+        self._statements = [s for cell in chapter.code for s in _statements(cell)]
+
+    def for_chapter(self) -> dict[str, str | None]:
+        """Supply every import and function that the page can run, and list the other names."""
+        last = {name: s.source for s in self._statements for name in sorted(s.binds)}
+        return {
+            name: _program(_slice(name, self._statements))
+            if source.startswith(("def ", "import ", "from "))
+            else None
+            for name, source in last.items()
+        }
+
+    def for_exercise(self, exercise: Exercise) -> dict[str, str | None]:
+        """Supply what the statement prints as code, and the names that it sets in backticks."""
+        printed = [s for code in printed_code(exercise) for s in _statements(code)]
+        statements = self._statements + printed
+        prose = re.sub("```.*?```", "", exercise.statement, flags=re.S)
+        mentioned = re.findall(r"(?<![.\w])\w+", " ".join(re.findall("`(.+?)`", prose)))
+        names = [name for s in printed for name in sorted(s.binds)] + mentioned
+        own = defined(exercise.starter) | _parameters([exercise.starter, *printed_code(exercise)])
+        ours = {name for s in statements if not s.imports for name in s.binds} - own
+        cuts = {name: _slice(name, statements) for name in names if name in ours}
+        return {name: _program(cut) or _literal(name, cut) for name, cut in cuts.items()}
+
+
+def printed_code(exercise: Exercise) -> list[str]:
+    """Return the statement's listings that define a function. A hint's are not for running."""
+    question = exercise.statement.partition(":::{admonition} Hint")[0]
+    listings = re.findall("```python\n(.*?)```", question, flags=re.S)
+    return [code.rstrip() for code in listings if re.search("^def ", code, flags=re.M)]
+
+
+def _statements(code: str) -> Iterable[Statement]:
+    for node in ast.parse(code).body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for alias in list(node.names):
+                node.names = [alias]
+                source = ast.unparse(node)
+                yield Statement(source, defined(source), set(), set(), package + alias.name)
+        else:
+            source = ast.unparse(node)
+            yield Statement(source, defined(source), _changed(node), needed(source))
+
+
+def _changed(statement: ast.stmt) -> set[str]:
+    """Find `x[i] = ...`, a bare `x.method()`, and draws from the chapter's generator."""
+    changed = set()
+    for node in [] if isinstance(statement, ast.FunctionDef) else ast.walk(statement):
+        match node:
+            case (
+                ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
+                | ast.Expr(ast.Call(ast.Attribute(ast.Name(id=name))))
+                | ast.Name(id="rng" as name)
+            ):
+                changed.add(name)
+    return changed
+
+
+def _slice(name: str, statements: list[Statement]) -> list[Statement]:
+    """Return the statements on which the last value of `name` depends, in order."""
+    wanted, kept = {name}, []
+    for statement in reversed(statements):
+        if wanted & (statement.binds | statement.changes):
+            kept.append(statement)
+            wanted = (wanted - statement.binds) | statement.reads
+    kept.reverse()
+    # A function may call one that the chapter defines after it.
+    for later in sorted(wanted - {name} - set(vars(builtins))):
+        kept += _slice(later, [s for s in statements if s not in kept or s.imports])
+    return kept
+
+
+def _lacking(cut: list[Statement]) -> list[str]:
+    return [
+        name
+        for name in filter(None, (statement.imports for statement in cut))
+        if name in TOO_HEAVY or not {name, name.partition(".")[0]} & IN_THE_PAGE
+    ]
+
+
+def _program(cut: list[Statement]) -> str | None:
+    return None if _lacking(cut) else "\n".join(statement.source for statement in cut)
+
+
+def _literal(name: str, cut: list[Statement]) -> str | None:
+    """Write out a small array that comes from one of scikit-learn's data sets."""
+    if not all(module.startswith(LOADED_BY_THE_BUILD) for module in _lacking(cut)):
+        return None
+    names: dict[str, Any] = {}
+    exec("\n".join(statement.source for statement in cut), names)
+    if not isinstance(names[name], np.ndarray) or names[name].size > MOST_NUMBERS:
+        return None
+    return f"import numpy as np\n{name} = np.array({names[name].tolist()})"
+
+
+def _parameters(sources: list[str]) -> set[str]:
+    nodes = (node for source in sources for node in ast.walk(ast.parse(source)))
+    return {node.arg for node in nodes if isinstance(node, ast.arg)}

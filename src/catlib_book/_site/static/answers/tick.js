@@ -1,0 +1,19 @@
+/** @import { Exercise } from "./types.js" */
+import { element } from "./dom.js";
+import * as store from "./store.js";
+
+/**
+ * Let the reader tick off an exercise that cannot be checked.
+ * @param {Exercise} exercise
+ */
+export function addTick({ id, number }) {
+  const checkbox = element("input", { type: "checkbox" });
+  const warning = element("p", { class: "catlib-warning", "aria-live": "polite" });
+  const label = element("label", {}, checkbox, `I have done exercise ${number}`);
+  document.getElementById(id)?.after(element("div", { class: "catlib-tick" }, label, warning));
+  checkbox.addEventListener("change", () => store.update(id, { ticked: checkbox.checked }));
+  store.watch(() => {
+    checkbox.checked = Boolean(store.load(id).ticked);
+    warning.textContent = store.isUnsaved(id) ? "This browser refuses to store your work." : "";
+  });
+}

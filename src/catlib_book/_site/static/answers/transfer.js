@@ -1,0 +1,130 @@
+// Export the reader's work to a file, and import it from one. docs/answers.md gives the format.
+/** @import { Chapter, Work } from "./types.js" */
+import { button, element, saveJson } from "./dom.js";
+import * as store from "./store.js";
+
+const FORMAT = "catlib-book-answers";
+const MOST_BYTES = 10e6;
+
+/** @param {Chapter[]} chapters */
+export function transferControls(chapters) {
+  const numbers = new Map(
+    chapters.flatMap(({ exercises }) => exercises.map((e) => [e.id, e.number])),
+  );
+  const report = element("div", { role: "status", class: "catlib-verdict" });
+  const picker = element("input", { type: "file", hidden: "" });
+  const say = (/** @type {string} */ text) => report.replaceChildren(element("p", {}, text));
+
+  /**
+   * @param {string} name
+   * @param {Map<string, Work>} theirs
+   */
+  function bringIn(name, theirs, { evenIfOlder = false } = {}) {
+    const differing = [...theirs].filter(([id, work]) => differs(work, store.load(id)));
+    const taken = differing.filter(
+      ([id, work]) => evenIfOlder || work.saved > store.load(id).saved,
+    );
+    const older = new Map(differing.filter((entry) => !taken.includes(entry)));
+    try {
+      store.replaceAll(new Map(taken.map(([id, work]) => [id, imported(work, store.load(id))])));
+    } catch {
+      return say(`This browser refuses to store the answers in ${name}. Nothing was changed.`);
+    }
+    const same = theirs.size - differing.length;
+    say(
+      `Imported ${count(taken.length)} from ${name}.${same ? ` You already had ${count(same)}.` : ""}`,
+    );
+    if (!older.size) return;
+    const list = [...older.keys()].map((id) => numbers.get(id) ?? id).join(", ");
+    report.append(
+      element("p", {}, `Your work here is newer than the file's, and was kept, for: ${list}.`),
+      button("Use the file's older answers too", () => bringIn(name, older, { evenIfOlder: true })),
+    );
+  }
+
+  picker.addEventListener("change", async () => {
+    const file = picker.files?.[0];
+    if (!file) return;
+    try {
+      bringIn(file.name, await readAnswers(file));
+    } catch (error) {
+      say(
+        `${file.name} was not imported: ${/** @type {Error} */ (error).message}. Nothing was changed.`,
+      );
+    }
+    picker.value = "";
+  });
+
+  const exportAll = () => {
+    const answers = store.loadAll();
+    const name = `catlib-answers-${new Date().toISOString().slice(0, 10)}.json`;
+    saveJson(name, {
+      format: FORMAT,
+      version: store.VERSION,
+      answers: Object.fromEntries(answers),
+    });
+    say(`Exported ${count(answers.size)} to ${name}.`);
+  };
+  const buttons = [
+    button("Export my work", exportAll),
+    button("Import from a file", () => picker.click()),
+  ];
+  return element("div", {}, element("p", { class: "catlib-controls" }, ...buttons, picker), report);
+}
+
+/**
+ * Return a file's entries, or throw an error that says what is wrong with it.
+ * @param {File} file
+ * @returns {Promise<Map<string, Work>>}
+ */
+async function readAnswers(file) {
+  if (file.size > MOST_BYTES) throw new Error("it is far too large to be a file of answers");
+  const data = await new Response(file).json().catch(() => {
+    throw new Error("it is not JSON in UTF-8, or it has been cut short");
+  });
+  if (data?.cells)
+    throw new Error("it is a notebook, and only a file from “Export my work” will do");
+  if (data?.format !== FORMAT || data.answers?.constructor !== Object) {
+    throw new Error("it did not come from “Export my work”");
+  }
+  if (data.version !== store.VERSION) {
+    throw new Error(
+      `it has format version ${data.version}, and this book reads version ${store.VERSION}`,
+    );
+  }
+  const answers = new Map(Object.entries(data.answers));
+  for (const [id, work] of answers) {
+    if (!/^[\w-]+$/.test(id) || !store.isWork(work))
+      throw new Error(`its entry “${id}” is damaged`);
+  }
+  return answers;
+}
+
+/**
+ * @param {Work} one
+ * @param {Work} other
+ */
+function differs(one, other) {
+  const gist = (/** @type {Work} */ work) =>
+    JSON.stringify([work.code, work.verdict?.status, !work.ticked]);
+  return gist(one) !== gist(other);
+}
+
+/**
+ * Mark an entry as not yet to be run, and keep the answer that it replaces for Undo.
+ * @param {Work} theirs
+ * @param {Work} ours
+ * @returns {Work}
+ */
+function imported(theirs, { code, verdict, imported }) {
+  const replaced = theirs.replaced && { ...theirs.replaced, imported: true };
+  const loses = code && code !== theirs.code;
+  return {
+    ...theirs,
+    imported: true,
+    replaced: loses ? { by: "import", code, verdict, imported } : replaced,
+  };
+}
+
+/** @param {number} n */
+const count = (n) => `${n} ${n === 1 ? "answer" : "answers"}`;

@@ -1,0 +1,33 @@
+/** @import { Status, Verdict } from "./types.js" */
+import { element, withCode } from "./dom.js";
+
+/** @type {Record<Status, [mark: string, words: string]>} */
+export const HEADLINES = {
+  passed: ["✓", "Correct"],
+  failed: ["✗", "Not right yet"],
+  "not attempted": ["○", "Not attempted yet"],
+};
+
+export const UNSAVED =
+  "This browser refuses to store your work, so it will be lost when you leave the page. " +
+  "To keep your answers, download this chapter with the button after its last exercise.";
+
+/** @param {Status} status */
+export function mark(status) {
+  const attributes = { class: "catlib-mark", "data-status": status, "aria-hidden": "true" };
+  return element("span", attributes, HEADLINES[status][0]);
+}
+
+/** @param {Verdict} verdict */
+export function drawVerdict({ status, details, hint, printed }) {
+  const rows = printed ? [...details, ["Output", printed.trimEnd()]] : details;
+  const advice = status === "not attempted" ? "Put your answer in place of the `...` first." : hint;
+  return [
+    element("p", { class: "catlib-headline" }, mark(status), " ", HEADLINES[status][1]),
+    ...rows.flatMap(([label, text]) => [
+      element("p", { class: "catlib-label" }, label),
+      element("div", { class: "catlib-evidence" }, text),
+    ]),
+    ...(advice ? [element("p", { class: "catlib-advice" }, ...withCode(advice))] : []),
+  ];
+}

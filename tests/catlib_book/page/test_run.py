@@ -1,0 +1,128 @@
+"""What becomes of the text in a box. The browser tests run the same code in Pyodide."""
+
+import json
+import sys
+
+import pytest
+
+from catlib_book import check
+from catlib_book._grading import limits
+from catlib_book._page.run import respond
+
+DECODE = "def my_decode(scores):\n    return best(scores)"
+BEST = "def best(scores):\n    return scores.argmax(axis=-1)"
+
+
+def answer(code, **others):
+    return {"number": "2.1", "code": code, "supplies": {}, "imported": False, **others}
+
+
+def submit(code, earlier=(), chapter=None, heard=None, **others):
+    name, argument = ("decode", "my_decode") if "def " in code else ("estimate-by-hand", "answer")
+    request = {"id": name, "argument": argument, "earlier": earlier, "chapter": chapter or {}}
+    request["answer"] = answer(code, **others)
+    verdict = json.loads(respond(json.dumps(request), (heard if heard is not None else []).append))
+    return {**verdict, "details": dict(verdict["details"])}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "5/14",
+        "  0.357 ",
+        "np.exp(np.log(5 / 14))",
+        "softmax(np.log([5, 9]))[0]",
+        "n = 14\n5 / n",
+        "answer = 5 / 14\nprint(answer)",
+        'answer = 5 / 14\r\n\r\ncheck("estimate-by-hand", answer)\r\n',
+        'import numpy as np\nfrom catlib_book import check\n\ncheck("estimate-by-hand", 5 / 14)',
+    ],
+)
+def test_a_number_may_be_an_expression_or_a_whole_cell(code):
+    assert submit(code)["status"] == "passed"
+
+
+@pytest.mark.parametrize("code", ["", "...", "answer = ...", "# later", "def my_decode(s):\n  ..."])
+def test_nothing_is_no_attempt(code):
+    assert submit(code)["status"] == "not attempted"
+
+
+def test_the_verdict_is_that_of_check():
+    verdict = submit("def my_decode(scores):\n    return scores.argmin(axis=-1)")
+    result = check("decode", lambda scores: scores.argmin(axis=-1))
+    assert (verdict["hint"], verdict["details"]) == (result.hint, dict(result.details))
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("x = 1\ny = x / 0", "ZeroDivisionError: division by zero\nline 2:\n    y = x / 0"),
+        ("\ndef my_decode(s):\n    return s[9]", "in my_decode, line 3:\n    return s[9]"),
+        ("x = 1\n(5 / 14", "never closed\nline 2"),
+        ("5\0", "null"),
+        ("return 5", "outside function"),
+        ("exit()", "tried to exit"),
+    ],
+)
+def test_an_error_points_at_the_readers_line(code, words):
+    verdict = submit(code)
+    assert verdict["status"] == "failed"
+    assert words in "\n".join(verdict["details"].values())
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("sqrt(2)", "`np.sqrt`"),
+        ("%timeit 1", "commands to Jupyter"),
+        ("def other(s): return s", "must define `my_decode`"),
+        ('check("kraft", 3)', 'checks "kraft", but this box is for "estimate-by-hand"'),
+        ("corpus", "The chapter's code defines `corpus`"),
+        ("import torch", "not `torch`"),
+        ("def my_decode(s):\n    import torch", "not `torch`"),
+    ],
+)
+def test_what_is_missing_is_explained(code, words, monkeypatch):
+    monkeypatch.delitem(sys.modules, "torch", raising=False)
+    monkeypatch.setattr(sys, "path", [])
+    assert words in submit(code, chapter={"corpus": None})["hint"]
+
+
+def test_output_is_shown_and_cut_short():
+    assert (
+        submit(f"{BEST}\n{DECODE}\nprint('a')\nbest(np.eye(2))")["printed"] == "a\narray([0, 1])\n"
+    )
+    assert len(submit("print('a' * 10**6)")["printed"]) < 4100
+
+
+def test_an_endless_cell_is_stopped_and_was_heard_as_it_printed(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_SECONDS", 0.2)
+    heard = []
+    verdict = submit("while True: print('again')", heard=heard)
+    assert "still running" in verdict["details"]["Your code was stopped"]
+    assert heard[-1] == verdict["printed"]
+    assert len(heard) < 2000
+
+
+def test_an_earlier_answer_runs_quietly_and_only_if_it_is_needed():
+    earlier = [answer(f"{BEST}\nprint('noise')\ncheck('x', best)"), answer("while True: pass")]
+    verdict = submit(DECODE, [*earlier, answer("def broken(")])
+    assert (verdict["status"], verdict["printed"]) == ("passed", "")
+
+
+def test_an_imported_answer_does_not_run_unasked():
+    verdict = submit(DECODE, [answer(BEST, imported=True)])
+    assert "exercise 2.1, which was imported" in verdict["hint"]
+    assert submit("np.float64(5 / 14)", [answer("np = 0", imported=True)])["status"] == "passed"
+
+
+def test_an_earlier_answer_that_raises_is_named():
+    assert "exercise 2.1, which stops" in submit(DECODE, [answer(f"1 / 0\n{BEST}")])["hint"]
+
+
+def test_one_check_leaves_nothing_for_the_next():
+    supplies = {"counts": "counts = [5, 14]"}
+    for _ in range(2):
+        assert submit("counts.pop(0) / counts[0]", supplies=supplies)["status"] == "passed"
+    submit("kept = 5 / 14")
+    assert submit("kept")["status"] == "failed"

@@ -1,0 +1,70 @@
+"""The chapter's names that the page hands to an answer."""
+
+import re
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+
+from catlib_book._course.pages import chapters
+from catlib_book._site.answers.boxes import page_data
+from catlib_book._site.answers.outline import Chapter, Exercise, read_chapter
+from catlib_book._site.answers.supplies import Supplier
+from catlib_book.exercises import EXERCISES
+
+
+def value(name, program):
+    names = {}
+    exec(program, names)
+    return names[name]
+
+
+def supplied(code, statement):
+    exercise = Exercise("id", "1.1", "", statement, "def mine(given): ...", "mine")
+    return Supplier(Chapter("", [code], [exercise])).for_exercise(exercise)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a = 1\nb = [a]\na = 2\nb.append(a)\nb[0] += 5\nprint(b)\nx = b",
+        "import numpy as np\nrng = np.random.default_rng(0)\nrng.random()\nx = rng.random()",
+        "import scipy, math\ndef f(): return g()\ndef g(): return math.pi\nx = f()",
+        "x = 0\nfor i in range(4):\n    x += i",
+    ],
+)
+def test_a_name_has_the_value_that_the_whole_chapter_gives_it(code):
+    program = supplied(code, "Use `x`.")["x"]
+    assert value("x", program) == value("x", code)
+    assert "scipy" not in program
+
+
+def test_a_function_brings_along_one_that_is_defined_after_it():
+    assert value("f", supplied("def f(): return g()\ndef g(): return 3", "`f`")["f"])() == 3
+
+
+def test_a_data_set_is_written_out_and_what_needs_scipy_is_withheld():
+    code = (
+        "from scipy.special import gammaln\nfrom sklearn.datasets import load_iris\n"
+        "petals = load_iris().data[:, 2:]\ngiven = 1\ndef f(n): return gammaln(n)"
+    )
+    supplies = supplied(code, "Take `petals[0]`, `f` and `given`.")
+    assert (list(supplies), supplies["f"]) == (["petals", "f"], None)
+    assert "sklearn" not in supplies["petals"]
+    assert np.array_equal(value("petals", supplies["petals"]), load_iris().data[:, 2:])
+
+
+@pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+def test_each_name_in_a_statement_is_supplied_or_left_to_jupyter(path):
+    chapter = read_chapter(path)
+    data = page_data(chapter)
+    for exercise, entry in zip(chapter.exercises, data["exercises"], strict=True):
+        assert bool(exercise.starter) == (exercise.id in EXERCISES)
+        for_the_page = re.sub(r"In\s+Jupyter.*?(\n\n|$)", "", exercise.statement, flags=re.S)
+        for name, program in entry["supplies"].items():
+            if program is None:
+                assert not re.search(rf"`{name}\b", for_the_page), (exercise.id, name)
+            else:
+                assert value(name, program) is not None
+    for name, program in data["supplies"].items():
+        assert program is None or value(name, program) is not None
