@@ -13,33 +13,33 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import ThreadpoolController
 
-from benchmarks.report import print_table, verdict
+from benchmarks.report import print_table
 from benchmarks.timing import median_seconds
 from catlib import SoftmaxRegression
+from catlib_book._grading.memory import peak_bytes
 
 Data = tuple[NDArray[np.float64], NDArray[np.intp]]
 
 GAP = 1e-6  # how far above the optimum, relatively, a fit may stop
-TOLERANCES = np.logspace(-2, -10, 17)
-HEADER = ["Data", "Best peer", "Peer ms", "catlib ms", "At default tol", "Speed-up", "Target"]
+TOLERANCES = np.logspace(-3, -8, 11)
+HEADER = ["Data", "Best peer", "Peer ms", "catlib ms", "Speed-up", "At default tol", "Memory / X"]
 THREADS = ThreadpoolController()
 
 
-def synthetic(rows: int, correlation: float) -> Data:
-    """Draw 50 standard features with one correlation, and 10 classes from a softmax of them."""
+def synthetic(rows: int, features: int, classes: int, correlation: float) -> Data:
+    """Draw standard features with one correlation, and classes from a softmax of them."""
     rng = np.random.default_rng(0)
-    W = rng.normal(scale=0.3, size=(10, 50))
-    X = np.sqrt(1 - correlation) * rng.normal(size=(rows, 50))
+    W = rng.normal(scale=2 / np.sqrt(features), size=(classes, features))
+    X = np.sqrt(1 - correlation) * rng.normal(size=(rows, features))
     X += np.sqrt(correlation) * rng.normal(size=(rows, 1))
-    return X, (X @ W.T + rng.gumbel(size=(rows, 10))).argmax(axis=1)
+    return X, (X @ W.T + rng.gumbel(size=(rows, classes))).argmax(axis=1)
 
 
 def fit(data: Data, solver: str, tol: float, threads: int | None = 1) -> Any:
     if solver == "catlib":
         model = SoftmaxRegression(l2=1 / len(data[0]), tol=tol)
     else:
-        max_iter = 10_000 if solver == "lbfgs" else 100  # Newton steps, or passes over the data
-        model = LogisticRegression(C=1, solver=solver, tol=tol, max_iter=max_iter, random_state=0)
+        model = LogisticRegression(C=1, solver=solver, tol=tol, max_iter=1000)
     with THREADS.limit(limits=threads):
         return model.fit(*data)
 
@@ -67,10 +67,10 @@ def qualify(data: Data, solvers: list[str], goal: float) -> dict[str, float]:
     return {s: tol for s, tol in tolerances.items() if seconds[s] <= 2 * min(seconds.values())}
 
 
-def compare(name: str, data: Data, solvers: list[str], target: float, rounds: int) -> list[str]:
+def compare(name: str, data: Data, solvers: list[str], rounds: int) -> list[str]:
     """Race catlib against `solvers`, of which the likely winner should come first."""
-    default_tol = SoftmaxRegression().tol
-    goal = objective(fit(data, "catlib", default_tol), data) * (1 + GAP)
+    at_default = partial(fit, data, "catlib", SoftmaxRegression().tol)
+    goal = objective(at_default(), data) * (1 + GAP)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         tolerances = qualify(data, solvers, goal)
     rivals = {
@@ -79,19 +79,33 @@ def compare(name: str, data: Data, solvers: list[str], target: float, rounds: in
         for label, threads in {"1 thread": 1, "all threads": None}.items()
     }
     rivals["matched"] = partial(fit, data, "catlib", qualify(data, ["catlib"], goal)["catlib"])
-    rivals["default"] = partial(fit, data, "catlib", default_tol)
-    seconds = median_seconds(rivals, rounds)
+    seconds = median_seconds(rivals | {"default": at_default}, rounds)
     matched, default = seconds.pop("matched"), seconds.pop("default")
     best = min(seconds, key=seconds.__getitem__)
-    times = [f"{1000 * time:.1f}" for time in (seconds[best], matched, default)]
-    speed_up = seconds[best] / matched
-    return [name, best, *times, f"{speed_up:.2f}", verdict(speed_up, target)]
+    return [
+        name,
+        best,
+        f"{1000 * seconds[best]:,.1f}",
+        f"{1000 * matched:,.1f}",
+        f"{seconds[best] / matched:.2f}",
+        f"{1000 * default:,.1f}",
+        f"{peak_bytes(at_default) / data[0].nbytes:.1f}",
+    ]
 
 
 if __name__ == "__main__":
-    solvers = ["newton-cholesky", "newton-cg", "lbfgs", "sag", "saga"]
+    newton_first, lbfgs_first = ["newton-cholesky", "newton-cg", "lbfgs"], ["lbfgs", "newton-cg"]
     rows = [
-        compare(name, getattr(datasets, f"load_{name}")(return_X_y=True), solvers, 3, rounds)
-        for name, rounds in {"iris": 31, "wine": 31, "digits": 5}.items()
+        compare(name, getattr(datasets, f"load_{name}")(return_X_y=True), newton_first, rounds)
+        for name, rounds in {"iris": 15, "wine": 15, "digits": 3}.items()
+    ]
+    rows += [
+        compare(f"{N:,} × {D:,}, C = {C}, ρ = {r:g}", synthetic(N, D, C, r), lbfgs_first, rounds)
+        for N, D, C, r, rounds in [
+            (100_000, 50, 10, 0, 3),
+            (5000, 300, 5, 0, 9),
+            (5000, 300, 5, 0.5, 3),
+            (5000, 3000, 5, 0, 3),
+        ]
     ]
     print_table(HEADER, rows)

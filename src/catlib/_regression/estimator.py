@@ -1,15 +1,12 @@
 """Softmax regression behind scikit-learn's estimator interface, without importing it."""
 
 import warnings
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from catlib._regression import inputs
-from catlib._regression.objective import Problem
-from catlib._regression.separation import is_separable
-from catlib._regression.whitening import Whitened
 from catlib._softmax import log_softmax, softmax
 from catlib._validation import Floats, as_size, require
 
@@ -20,9 +17,9 @@ class SoftmaxRegression:
     It minimises the weighted mean cross-entropy plus l2/2 |W|²; b is not penalised. Derived in
     :doc:`/book/05-logistic-regression`.
 
-    SciPy's L-BFGS runs on whitened features, preconditioned by the Hessian or a stand-in for it.
-    With at most 64 weights it is warm-started by Newton steps, which then do most of the work:
-    L-BFGS finishes the fit, or at a loose `tol` only confirms it.
+    X may be an array, a data frame or a SciPy sparse matrix. Features of any size converge, but
+    their units matter to the penalty: a feature with small values needs large weights, and so is
+    penalised more. Standardise features whose units differ.
 
     Parameters
     ----------
@@ -34,18 +31,23 @@ class SoftmaxRegression:
         The most iterations to run before giving up with a warning.
     tol : float
         Stop when no entry of the gradient is larger. It is measured in variables that make the
-        curvature about 1, so the units of the features do not matter.
+        curvature about 1, so one value suits features of any size.
+    decision_function_shape : {"per_class", "binary"}
+        What `decision_function` returns for two classes: both logits, with shape (N, 2), or the
+        second less the first, with shape (N,). scikit-learn needs "binary" for
+        ``scoring="roc_auc"``, ``CalibratedClassifierCV`` and ``OneVsRestClassifier``.
 
     Attributes
     ----------
     classes_ : ndarray, shape (C,)
-        The labels seen with a positive weight, sorted.
+        The labels seen with a positive weight, sorted. Column c of the logits and probabilities
+        belongs to ``classes_[c]``.
     coef_ : ndarray, shape (C, D)
         W in float64, with a row for each class even if there are only two. Each column sums to 0.
     intercept_ : ndarray, shape (C,)
         b in float64. It sums to 0.
     n_iter_ : int
-        The number of iterations that the fit took, Newton steps included.
+        The number of iterations that the fit took.
 
     Examples
     --------
@@ -55,13 +57,23 @@ class SoftmaxRegression:
      [0.5    0.5   ]]
     """
 
-    def __init__(self, *, l2: float = 1e-4, max_iter: int = 1000, tol: float = 1e-7) -> None:
+    decision_function_shape = "per_class"  # for pickles that were stored without one
+
+    def __init__(
+        self,
+        *,
+        l2: float = 1e-4,
+        max_iter: int = 1000,
+        tol: float = 1e-7,
+        decision_function_shape: Literal["per_class", "binary"] = "per_class",
+    ) -> None:
         self.l2 = l2
         self.max_iter = max_iter
         self.tol = tol
+        self.decision_function_shape = decision_function_shape
 
     def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value}" for name, value in self.get_params().items())
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.get_params().items())
         return f"{type(self).__name__}({settings})"
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -69,104 +81,112 @@ class SoftmaxRegression:
 
         Parameters
         ----------
-        X : array_like, shape (N, D)
-            Features, which need no scaling.
+        X : array_like or sparse matrix, shape (N, D)
+            Features. A sparse matrix needs `l2` above 0.
         y : array_like, shape (N,)
-            Labels: strings, booleans or whole numbers.
+            Labels: strings, booleans or whole numbers. More than 10,000 classes need ten rows
+            each on average; fewer are taken for ids, and refused.
         sample_weight : array_like, shape (N,), optional
             A weight of k counts as k copies of the row.
         """
-        from catlib._regression.solver import one_blas_thread, solve  # loads SciPy
+        from catlib._regression.fitting import fit  # loads SciPy
 
         l2, tol = inputs.as_setting(self.l2, name="l2"), inputs.as_setting(self.tol, name="tol")
         max_iter = as_size(self.max_iter, name="max_iter", minimum=1)
+        self._wants_binary()
         names, X = inputs.column_names(X), inputs.as_features(X).astype(np.float64, copy=False)
-        y, share = inputs.as_class_names(y, len(X)), inputs.as_shares(sample_weight, len(X))
+        if l2 == 0 and not isinstance(X, np.ndarray):
+            raise ValueError("l2=0 needs a dense X: pass X.toarray(), or set l2 above 0")
+        N, D = X.shape
+        y, share = inputs.as_class_names(y, N), inputs.as_shares(sample_weight, N)
         if not share.all():
             X, y, share = X[share > 0], y[share > 0], share[share > 0]
         classes, labels = inputs.encode(y)
-        Y = np.equal.outer(np.arange(len(classes)), labels).T.astype(np.float64)
-
-        try:
-            with one_blas_thread(), np.errstate(all="raise", under="ignore"):
-                white = Whitened(X, share, l2)
-                problem = Problem(white.X, Y, share, white.l2)
-                W, self.n_iter_, converged = solve(problem, max_iter, tol)
-                self.coef_, self.intercept_ = white.coefficients(W)
-                settled = converged or self.n_iter_ < max_iter  # or stopped by rounding error
-                separable = l2 == 0 and is_separable(W, problem, settled=settled)
-        except FloatingPointError:
-            raise ValueError("X is too large or too small for float64: rescale it") from None
-        self.classes_, self.n_features_in_, self._column_names = classes, X.shape[1], names
-
-        if separable:
-            warnings.warn(
-                "A linear boundary separates some of the classes, so with l2=0 there is no best "
-                "fit: the loss keeps falling as the weights grow, and the size of coef_ means "
-                "nothing. Set l2 above 0.",
-                stacklevel=2,
-            )
-        elif not converged:
-            remedy = "max_iter" if self.n_iter_ >= max_iter else "tol"
-            warnings.warn(
-                f"The fit did not converge in {self.n_iter_} iterations. Raise {remedy}, "
-                "or raise l2 to make the problem easier.",
-                stacklevel=2,
-            )
+        self.coef_, self.intercept_, self.n_iter_, warning = fit(
+            X, labels, share, l2, max_iter, tol
+        )
+        self.classes_, self.n_features_in_, self._column_names = classes, D, names
+        if warning:
+            warnings.warn(warning, stacklevel=2)
         return self
 
     @np.errstate(all="ignore")
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Return the logits X Wᵀ + b, with shape (N, C) for two classes too."""
-        X = self._as_fitted_features(X)
-        logits = (X @ self.coef_.T + self.intercept_).astype(X.dtype.type, copy=False)
-        fits = np.abs(logits) < np.finfo(logits.dtype).max / 2  # so do their differences
-        require(fits, logits, name="logits", rule="that row of X is too large to score")
-        return logits
+        """Return the logits X Wᵀ + b, in the order of `classes_`.
+
+        The shape is (N, C), for two classes too unless `decision_function_shape` is "binary".
+        """
+        features = self._as_fitted_features(X)
+        A: Floats = features @ self.coef_.T + self.intercept_
+        A = A.astype(features.dtype.type, copy=False)
+        fits = np.abs(A) < np.finfo(A.dtype).max / 2  # so do their differences
+        require(fits, A, name="logits", rule="that row of X is too large to score")
+        return A[:, 1] - A[:, 0] if self._wants_binary() and A.shape[1] == 2 else A
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Return each row's probabilities, in the order of `classes_`."""
-        return softmax(self.decision_function(X))
+        return softmax(self._logits(X))
 
     def predict_log_proba(self, X: ArrayLike) -> Floats:
         """Return each row's log-probabilities, which stay finite far from the data."""
-        return log_softmax(self.decision_function(X))
+        return log_softmax(self._logits(X))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the likeliest class of each row."""
-        likeliest: NDArray[np.intp] = self.decision_function(X).argmax(axis=1)
+        likeliest: NDArray[np.intp] = self._logits(X).argmax(axis=1)
         return self.classes_[likeliest]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Return the weighted fraction of rows whose class is predicted correctly."""
         predicted = self.predict(X)
-        correct = predicted == inputs.as_class_names(y, len(predicted))
+        y = inputs.as_class_names(y, len(predicted))
         share = inputs.as_shares(sample_weight, len(predicted))
-        return float(np.average(correct, weights=share / share.max()))
+        inputs.require_same_type(y, self.classes_)
+        return float(np.average(predicted == y, weights=share / share.max()))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments. scikit-learn passes `deep`, which has no effect."""
-        return {"l2": self.l2, "max_iter": self.max_iter, "tol": self.tol}
+        names = "l2", "max_iter", "tol", "decision_function_shape"
+        return {name: getattr(self, name) for name in names}
 
     def set_params(self, **params: Any) -> Self:
         """Change the constructor's arguments for the next fit, and return the model."""
         if unknown := params.keys() - self.get_params().keys():
-            raise ValueError(f"{min(unknown)} is not a parameter: use l2, max_iter or tol")
+            raise ValueError(
+                f"{min(unknown)} is not a parameter: use {', '.join(self.get_params())}"
+            )
         vars(self).update(params)
         return self
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, Tags, TargetTags  # only scikit-learn calls this
+        from sklearn import utils  # only scikit-learn calls this
 
-        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+        return utils.Tags(
+            "classifier",
+            utils.TargetTags(required=True),
+            classifier_tags=utils.ClassifierTags(),
+            input_tags=utils.InputTags(sparse=True),
+        )
 
-    def _as_fitted_features(self, X: ArrayLike) -> Floats:
+    def _wants_binary(self) -> bool:
+        if (shape := self.decision_function_shape) not in ("per_class", "binary"):
+            raise ValueError(
+                f"decision_function_shape is {shape!r}, but must be 'per_class' or 'binary'"
+            )
+        return shape == "binary"
+
+    def _logits(self, X: ArrayLike) -> Floats:
+        A = self.decision_function(X)
+        return A if A.ndim == 2 else np.column_stack([np.zeros_like(A), A])
+
+    def _as_fitted_features(self, X: inputs.Matrix) -> inputs.Matrix:
         if not hasattr(self, "classes_"):
             raise ValueError("This model is not fitted yet: call fit(X, y) first")
         names, X = inputs.column_names(X), inputs.as_features(X)
         if X.shape[1] != self.n_features_in_:
             raise ValueError(
-                f"X has {X.shape[1]} features, but the model was fitted on {self.n_features_in_}"
+                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input, as it had in fit"
             )
         if names and self._column_names and names != self._column_names:
             raise ValueError(

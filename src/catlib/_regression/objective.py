@@ -1,14 +1,18 @@
-"""The penalised cross-entropy of a linear model, with its first and second derivatives."""
+"""The penalised cross-entropy of a linear model, and its gradient."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from catlib._validation import Floats
+from catlib._regression.inputs import Matrix
+from catlib._validation import Floats, Integers
+
+_BATCH = 2**19  # numbers that stay in the processor's cache from one step to the next
 
 
 def loss_and_gradient(
-    W: Floats, X: Floats, Y: Floats, share: Floats, l2: float | Floats
+    W: Floats, X: Matrix, Y: Floats, share: Floats, l2: Floats
 ) -> tuple[float, Floats]:
     """Return the mean cross-entropy plus l2/2 |W|², and its gradient in W.
 
@@ -22,67 +26,57 @@ def loss_and_gradient(
         Features and one-hot labels.
     share : ndarray, shape (N,)
         Each example's share of the mean: 1/N, unless the examples are weighted.
-    l2 : float or ndarray of shape (D,)
-        The penalty, for all features or for each.
+    l2 : ndarray, shape (D,)
+        The penalty on each feature's weights.
     """
-    A = (W @ X.T).T  # the logits X Wᵀ, stored class by class for speed
-    A -= A.max(axis=1, keepdims=True)  # changes no probability, and exp cannot overflow
-    P = np.exp(A)
-    Z = P.sum(axis=1)
-    P /= Z[:, np.newaxis]
-    loss = share @ (np.log(Z) - np.einsum("nc,nc->n", Y, A))  # -log p = log Z - y·a
-    gradient = (share * (P - Y).T) @ X
-    return loss + np.vdot(l2 * W, W) / 2, gradient + l2 * W
+    P, log_P = softmax_and_log(X @ W.T)
+    losses = -(Y * log_P).sum(axis=1)
+    loss = share @ losses + (l2 / 2 * W**2).sum()
+    gradient = (share * (P - Y).T) @ X + l2 * W
+    return loss, gradient
+
+
+def softmax_and_log(A: Floats) -> tuple[Floats, Floats]:
+    """Return softmax and log-softmax of finite logits, for the price of one exponential."""
+    log_P = np.array(A, order="F")  # short rows are summed far faster a column at a time
+    log_P -= log_P.max(axis=1, keepdims=True)
+    P = np.exp(log_P)
+    Z = P.sum(axis=1, keepdims=True, dtype=np.float64)  # float32 would round 1 + a small loss
+    P /= Z.astype(P.dtype)
+    log_P -= np.log(Z).astype(P.dtype)
+    return P, log_P
 
 
 class Problem(NamedTuple):
-    """The arguments of `loss_and_gradient` after W. X is white, and its last column is 1."""
+    """The data that the objective is summed over. The last column of X is 1."""
 
-    X: Floats
-    Y: Floats
+    X: Matrix
+    labels: Integers
+    n_classes: int
     share: Floats
     l2: Floats
 
+    def batches(self) -> Iterator[tuple[Matrix, Floats, Floats]]:
+        """Yield X, Y and the shares for runs of rows, so that no N × C table is ever held."""
+        (N, D), C = self.X.shape, self.n_classes
+        numbers = max(_BATCH, 16 * C * D)  # each batch also pays for a few passes over W
+        length = numbers // (self.X.size // N + 8 * C)
+        for start in range(0, N, length):
+            rows = slice(start, start + length)
+            Y = np.equal.outer(np.arange(C), self.labels[rows]).T.astype(self.X.dtype)
+            yield self.X[rows], Y, self.share[rows]
+
     def loss_and_gradient(self, W: Floats) -> tuple[float, Floats]:
-        """Add up the objective batch by batch, counting the penalty once."""
-        X, Y, share, l2 = self
-        first, *others = batches(len(X))
-        loss, gradient = loss_and_gradient(W, X[first], Y[first], share[first], l2)
-        for rows in others:
-            more_loss, more_gradient = loss_and_gradient(W, X[rows], Y[rows], share[rows], 0)
-            loss, gradient = loss + more_loss, gradient + more_gradient
+        """Add up the objective, each batch paying its share of the penalty."""
+        loss, gradient = 0.0, np.zeros_like(W)
+        W = W.astype(self.X.dtype)
+        for X, Y, share in self.batches():
+            more_loss, more_gradient = loss_and_gradient(W, X, Y, share, share.sum() * self.l2)
+            loss += float(more_loss)
+            gradient += more_gradient
         return loss, gradient
 
-
-def batches(n_rows: int) -> list[slice]:
-    """Split the rows into runs whose intermediate results fit in the processor's cache."""
-    return [slice(start, start + 2048) for start in range(0, n_rows, 2048)]
-
-
-def hessian(P: Floats, X: Floats, share: Floats) -> Floats:
-    """Return the mean of (diag p - p pᵀ) ⊗ x xᵀ, made invertible.
-
-    Adding one vector to every class's weights changes no probability. The gradient never points
-    that way, so those directions are given a curvature of 1 instead of 0.
-    """
-    (N, C), D = P.shape, X.shape[1]
-    H = np.zeros((C * D, C * D))
-    grid = H.reshape(C, D, C, D)
-    np.einsum("cdkd->ckd", grid)[:] = 1 / C  # einsum's diagonals are views
-    blocks = np.einsum("cdce->cde", grid)
-    for rows in batches(N):
-        root_x = X[rows].T * np.sqrt(share[rows])
-        p_x = (P[rows].T[:, np.newaxis] * root_x).reshape(C * D, -1)
-        H -= p_x @ p_x.T
-        blocks += (p_x @ root_x.T).reshape(C, D, D)
-    return H
-
-
-def class_averaged_hessian(P: Floats, X: Floats, share: Floats) -> Floats:
-    """Return a D × D stand-in for the Hessian, which all the classes share."""
-    mean_eigenvalue = np.einsum("nc,nc->n", P, 1 - P) / (P.shape[1] - 1)
-    H = np.zeros((X.shape[1], X.shape[1]))
-    for rows in batches(len(X)):
-        root_x = X[rows].T * np.sqrt(share[rows] * mean_eigenvalue[rows])
-        H += root_x @ root_x.T
-    return H
+    def in_float32(self) -> "Problem":
+        """Return a copy whose objective is computed in single precision."""
+        X, share, l2 = (values.astype(np.float32) for values in (self.X, self.share, self.l2))
+        return self._replace(X=X, share=share, l2=l2)

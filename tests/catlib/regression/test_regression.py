@@ -4,7 +4,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import optimize, special
+from scipy import optimize, sparse, special
 from sklearn import datasets
 from sklearn.base import is_classifier
 from sklearn.linear_model import LogisticRegression
@@ -15,7 +15,9 @@ from statsmodels.datasets import anes96
 from statsmodels.discrete.tests.results.results_discrete import Anes
 
 from catlib import SoftmaxRegression
-from catlib._regression.objective import hessian, loss_and_gradient
+from catlib._regression.curvature import hessian
+from catlib._regression.objective import Problem, loss_and_gradient
+from catlib_book._grading.memory import peak_bytes
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -60,6 +62,49 @@ def test_many_rows_give_the_same_optimum(features):
     assert_close(SoftmaxRegression(l2=0.01).fit(X, y).coef_, reference(X, y, 0.01).coef_)
 
 
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda X: X, lambda X: X.cumsum(axis=1), lambda X: np.exp(2 * X)],
+    ids=["independent", "correlated", "heavy-tailed"],
+)
+@pytest.mark.parametrize("shape", [(300, 130), (40, 150)], ids=str)
+def test_wide_data_reach_the_optimum(shape, spoil):
+    X, y = overlapping(*shape, strength=0.2)
+    X = spoil(X)
+    model = SoftmaxRegression(l2=0.01).fit(X, y)
+    assert_close(model.predict_proba(X), reference(X, y, 0.01).predict_proba(X), atol=1e-4)
+
+
+@pytest.mark.parametrize("correlation", [0, 0.5])
+def test_extra_memory_is_of_the_order_of_X(correlation):
+    X, y = overlapping(3000, 500, classes=5, strength=0.05)
+    X += correlation * X[:, :1]
+    model = SoftmaxRegression(l2=0.01).fit(IRIS, SPECIES)  # so that imports are not counted
+    assert peak_bytes(lambda: model.fit(X, y)) < 3 * X.nbytes
+
+
+@pytest.mark.parametrize("box", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])
+@pytest.mark.parametrize("features", [4, 40])
+def test_sparse_features_give_the_dense_optimum(box, features):
+    X, y = overlapping(features=features)
+    X = np.c_[X * (X > 0.5), np.zeros(len(X)), 2000 + np.arange(len(X)) % 20]
+    copies = np.arange(len(X)) % 3
+    model = SoftmaxRegression(l2=0.01).fit(box(X), y, copies)
+    expected = reference(X.repeat(copies, axis=0), y.repeat(copies), 0.01)
+    assert_close(model.predict_proba(box(X)), expected.predict_proba(X))
+    with pytest.raises(ValueError, match=r"l2=0 needs a dense X: pass X.toarray"):
+        SoftmaxRegression(l2=0).fit(box(X), y)
+
+
+def test_wide_sparse_features_stay_sparse():
+    rng = np.random.default_rng(0)
+    X = sparse.random_array((2000, 20_000), density=5e-4, rng=rng, format="csr")
+    y, model = rng.integers(3, size=2000), SoftmaxRegression().fit(IRIS, SPECIES)
+    assert peak_bytes(lambda: model.fit(X, y)) < 8 * 2000 * 20_000 / 10
+    peer = LogisticRegression(C=1 / (1e-4 * 2000), solver="newton-cg", tol=1e-10).fit(X, y)
+    assert_close(model.predict_proba(X), peer.predict_proba(X), atol=1e-4)
+
+
 def test_derivatives_match_finite_differences():
     X, y = overlapping()
     rng = np.random.default_rng(1)
@@ -69,14 +114,15 @@ def test_derivatives_match_finite_differences():
         W = w.reshape(3, 4)
         return -share @ special.log_softmax(X @ W.T, axis=1)[Y == 1] + 0.3 / 2 * w @ w
 
-    def unpenalised_gradient(w):
-        return loss_and_gradient(w.reshape(3, 4), X, Y, share, 0)[1].ravel()
+    def exact_gradient(w):
+        return loss_and_gradient(w.reshape(3, 4), X, Y, share, l2)[1].ravel()
 
-    loss, gradient = loss_and_gradient(W, X, Y, share, 0.3)
+    l2 = np.full(4, 0.3)
+    loss, gradient = loss_and_gradient(W, X, Y, share, l2)
     assert loss == pytest.approx(objective(W.ravel()), rel=1e-13)
     assert_close(gradient.ravel(), optimize.approx_fprime(W.ravel(), objective), atol=1e-6)
-    H = hessian(special.softmax(X @ W.T, axis=1), X, share) - np.tile(np.eye(4) / 3, (3, 3))
-    assert_close(H, optimize.approx_fprime(W.ravel(), unpenalised_gradient), atol=1e-6)
+    H = hessian(W, Problem(X, y, 3, share, l2)) - np.tile(np.eye(4) / 3, (3, 3))
+    assert_close(H, optimize.approx_fprime(W.ravel(), exact_gradient), atol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -188,6 +234,24 @@ def test_labels_come_back_as_given(names, box):
     assert model.score([[0], [1], [2], [-1]], box(y)) == 0.75
 
 
+@pytest.mark.parametrize(
+    ("fitted", "scored"),
+    [([0, 1], ["0", "1"]), (["0", "1"], [0, 1]), (["a", "b"], [b"a", b"b"])],
+)
+@pytest.mark.parametrize("box", [list, pd.Series])
+def test_score_refuses_labels_of_another_type(fitted, scored, box):
+    model = SoftmaxRegression().fit([[0], [1]], box(fitted))
+    with pytest.raises(ValueError, match="fitted on labels of another type"):
+        model.score([[0], [1]], box(scored))
+
+
+@pytest.mark.parametrize(
+    ("fitted", "scored"), [([0, 1], [False, True]), ([0.0, 1], [0, 1]), (["a", "b"], ["a", "b"])]
+)
+def test_score_takes_labels_that_compare_equal(fitted, scored):
+    assert SoftmaxRegression().fit([[0], [1]], fitted).score([[0], [1]], pd.Series(scored)) == 1
+
+
 def test_data_frames_must_keep_their_columns():
     frame = pd.DataFrame({"size": IRIS[:, 0], "wide": IRIS[:, 1] > 3})
     model = SoftmaxRegression().fit(frame, SPECIES)
@@ -271,7 +335,7 @@ def test_the_separation_warning_agrees_with_a_linear_programme(recwarn, shape):
     ("arguments", "message"),
     [
         (([[0], [np.nan]], [0, 1]), r"X\[1, 0\] is nan"),
-        (([0, 1], [0, 1]), "reshape"),
+        (([0, 1], [0, 1]), "Reshape"),
         (([["a"], ["b"]], [0, 1]), "X must hold real numbers"),
         (([[1.7e308], [-1.7e308]], [0, 1]), "X is too large"),
         ((np.empty((0, 2)), []), "X has no rows"),
@@ -281,9 +345,23 @@ def test_the_separation_warning_agrees_with_a_linear_programme(recwarn, shape):
         (([[0], [1]], [0, None]), r"y\[1\] is nan"),
         (([[0], [1]], ["a", np.nan]), r"y\[1\] is nan"),
         (([[0], [1]], [0, 0.5]), r"y\[1\] is 0.5"),
+        (([[0], [1]], [True, pd.NA]), r"y\[1\] is <NA>"),
+        (([[0], [1]], pd.array(["a", pd.NA])), r"y\[1\] is <NA>"),
+        (([[0, 1], [2, "tall"]], [0, 1]), r"X\[1, 1\] is 'tall'"),
+        (([[0, 1], [2]], [0, 1]), "rectangular"),
+        ((pd.DataFrame({"a": [1, 2], "city": ["Ulm", "Pau"]}), [0, 1]), "'city', is 'Ulm'"),
+        ((pd.DataFrame({"a": [1, 2], "b": [3, pd.NA]}), [0, 1]), r"X\[1, 1\].*'b', is <NA>"),
+        ((pd.DataFrame({"a": [1.5, 2], "b": pd.array([3, None])}), [0, 1]), r"X\[1, 1\]"),
+        ((sparse.csc_matrix([[0, 1], [np.inf, 0]]), [0, 1]), r"X\[1, 0\] is inf"),
+        ((sparse.csr_array([[0], [1j]]), [0, 1]), "X must hold real numbers"),
+        ((np.ma.masked_equal([[0], [9]], 9), [0, 1]), "X has entries masked"),
+        (([[0], [1]], np.ma.masked_equal([0, 9], 9)), "y has entries masked"),
+        (([[0], [1]], np.ma.masked_equal(["a", "?"], "?")), "y has entries masked"),
+        (([[0], [1]], [0, 1], np.ma.masked_equal([1, 9], 9)), "sample_weight has entries masked"),
+        ((np.zeros((50_000, 1)), np.arange(50_000)), "50,000 classes in 50,000 rows.*ids"),
         (([[0], [1]], [0, 1], [1, -1]), r"sample_weight\[1\] is -1"),
-        (([[0], [1]], [0, 1], [0, 0]), "sample_weight is 0 for every row"),
-        (([[0], [1]], [0, 1], [1]), "sample_weight must have one entry"),
+        (([[0], [1]], [0, 1], [0, 0]), "sample_weight is zero for every row"),
+        (([[0], [1]], [0, 1], [1]), "sample_weight should be a 1d array"),
     ],
 )
 def test_bad_data_names_the_cause(arguments, message):
@@ -291,7 +369,10 @@ def test_bad_data_names_the_cause(arguments, message):
         SoftmaxRegression().fit(*arguments)
 
 
-@pytest.mark.parametrize("setting", [{"l2": -1}, {"tol": np.nan}, {"max_iter": 0}, {"C": 1}])
+@pytest.mark.parametrize(
+    "setting",
+    [{"l2": -1}, {"tol": np.nan}, {"max_iter": 0}, {"C": 1}, {"decision_function_shape": "ovr"}],
+)
 def test_bad_settings_are_named(setting):
     with pytest.raises(ValueError, match=f"^{next(iter(setting))} is"):
         SoftmaxRegression().set_params(**setting).fit(IRIS, SPECIES)
@@ -301,7 +382,7 @@ def test_bad_predictions_name_the_cause():
     with pytest.raises(ValueError, match="call fit"):
         SoftmaxRegression().predict(IRIS)
     model = SoftmaxRegression().fit(IRIS, SPECIES)
-    with pytest.raises(ValueError, match="X has 2 features, but the model was fitted on 4"):
+    with pytest.raises(ValueError, match=r"X has 2 features, but .* is expecting 4"):
         model.predict(IRIS[:, :2])
     with pytest.raises(ValueError, match=r"X\[0, 2\] is nan"):
         model.predict([[1, 1, np.nan, 1]])
