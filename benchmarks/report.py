@@ -7,7 +7,3 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(row)} |")
     print()
-
-
-def verdict(speed_up: float, target: float) -> str:
-    return f"{target:g}: {'met' if speed_up >= target else 'missed'}"

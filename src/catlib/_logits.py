@@ -28,26 +28,28 @@ def as_logits(values: ArrayLike, axis: Axis = -1, temperature: float = 1.0) -> F
     return a
 
 
-def checked(logits: ArrayLike, axis: Axis, temperature: float) -> tuple[Floats, float]:
-    """Return logits a and a temperature T for which (a - max a) / T is safe to compute."""
-    if type(temperature) is float and temperature == 1:
-        return as_logits(logits, axis), 1
-    T = as_nonnegative(temperature, name="temperature")
+def checked(logits: ArrayLike, axis: Axis, temperature: float) -> tuple[Floats, Axis, float]:
+    """Return logits a, an axis and a temperature T for which (a - max a) / T is safe to compute."""
+    usual = type(temperature) is float and temperature == 1  # spares a short row the full check
+    T = 1.0 if usual else as_nonnegative(temperature, name="temperature")
     a = as_logits(logits, axis, T)
+    axis = axis if type(axis) is int else class_axes(axis, a.ndim)
+    if T == 1 or a.ndim == 0:
+        return a, axis, 1
     if T in (0, np.inf):  # the classes that share the probability get 0, and the rest are masked
         shares = a == a.max(axis, keepdims=True) if T == 0 else a > -np.inf
-        return np.log(shares, dtype=a.dtype.type), 1
+        return np.log(shares, dtype=a.dtype.type), axis, 1
     if T > 1:  # a - max a may overflow though the quotient would not; half of it cannot
         a, T = a / 2, T / 2
-    return a, np.float64(T)  # beside float32 logits, a Python float would be rounded to float32
+    return a, axis, np.float64(T)  # beside float32 logits, a Python float would become a float32
 
 
 def as_terms(values: ArrayLike, axis: Axis, name: str = "a") -> Floats:
     """Return the exponents of sums along `axis`, of which there is at least one in each."""
     a = as_scores(values, name=name)
-    axes = class_axes(axis, a.ndim)
     if a.size:
         return a
+    axes = class_axes(axis, a.ndim)
     shape = [1 if i in axes else n for i, n in enumerate(a.shape)]
     return np.full(shape, -np.inf, a.dtype)  # an empty sum is 0, as is the one term exp(-inf)
 

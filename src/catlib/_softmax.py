@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from catlib._logits import Axis, as_scores, as_terms, checked
+from catlib._logits import Axis, as_scores, as_terms, checked, class_axes
 from catlib._sums import total, total_but_largest
 from catlib._validation import Floats
 
@@ -29,6 +29,7 @@ def logsumexp(a: ArrayLike, axis: Axis = -1, *, keepdims: bool = False) -> Float
     1001.5514
     """
     a = as_terms(a, axis)
+    axis = class_axes(axis, a.ndim)
     m = a.max(axis, keepdims=True)
     lse = m + log_normaliser(a - m, axis)
     lse = np.where(np.isinf(m), m, lse)  # inf - inf gave NaN
@@ -63,7 +64,7 @@ def softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0) -> 
     >>> print(softmax([1, 1, 0], temperature=0))
     [0.5 0.5 0. ]
     """
-    a, T = checked(logits, axis, temperature)
+    a, axis, T = checked(logits, axis, temperature)
     z = shifted(a, axis, T)  # (a - max a) / T
     p = np.exp(z)
     p /= total(p, axis)
@@ -83,7 +84,7 @@ def log_softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0)
     >>> print(f"{log_softmax([0, -40])[0]:.1e}")
     -4.2e-18
     """
-    a, T = checked(logits, axis, temperature)
+    a, axis, T = checked(logits, axis, temperature)
     z = shifted(a, axis, T)
     z -= log_normaliser(z, axis)
     return z

@@ -173,6 +173,19 @@ def test_input_is_neither_written_nor_shared(function):
         assert not np.shares_memory(function(a), a)
 
 
+@pytest.mark.parametrize("function", ALONG_AN_AXIS)
+def test_axes_may_be_given_as_a_list(function):
+    a = np.arange(24.0).reshape(2, 3, 4)
+    np.testing.assert_array_equal(function(a, [0, 2]), function(a, (0, 2)))
+
+
+@pytest.mark.parametrize("function", NORMALISERS)
+@pytest.mark.parametrize("T", [0, 0.3, 7, inf])
+def test_no_temperature_widens_float32(function, T):
+    for a in (np.float32(3), np.array([1, 0], "f4"), np.array([1, 0], ">f4")):
+        assert function(a, temperature=T).dtype == np.float32
+
+
 def test_scalars_and_empty_batches():
     assert (softmax(3), log_softmax(3), logsumexp(3), softmax(inf)) == (1, 0, 3, 1)
     assert all(isinstance(function(3), float) for function in ALL)

@@ -1,6 +1,5 @@
 """Checks for chapter 4."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -151,21 +150,22 @@ def _temperature(logits: Any, bits: float, entropy: Function = _entropy) -> floa
     return float(T)
 
 
-def _unchanged_by(change: str, logits: list[float]) -> Case:
-    """Vary an earlier trial harmlessly. A search that meets NaN may end anywhere, so say why."""
-    trial = case(_temperature, rtol=1e-4, logits=logits, bits=1.0)
-
-    def run(function: Function) -> object:
-        message = f"{change} should make no difference, but your answer is now"
+def _with_harmless_changes(function: Function) -> float:
+    """Vary the first trial. A search that meets NaN may end anywhere, so name the change."""
+    right = _temperature(np.array([2.0, 1.0, 0.0]), 1.0)
+    for change, logits in (
+        ("A shift", [1002.0, 1001.0, 1000.0]),
+        ("A shift", [-1000.0, -1001.0, -1002.0]),
+        ("A hopeless class", [2.0, 1.0, 0.0, -2000.0]),
+    ):
+        message = f"{change} should make no difference, but for {logits} your function"
         try:
-            T = trial.run(function)
+            T = function(np.array(logits), 1.0)
         except (ValueError, OverflowError):
-            raise BadAnswer(f"{message} an error.") from None
-        if not trial.same(Attempt(T), trial.expected):
-            raise BadAnswer(f"{message} {describe(T)}.")
-        return T
-
-    return replace(trial, run=run)
+            raise BadAnswer(f"{message} raised an error.") from None
+        if T is None or not np.isclose(T, right, rtol=1e-4, atol=0):
+            raise BadAnswer(f"{message} returned {describe(T)}.")
+    return right
 
 
 def _lost_at(level: float, raises: bool, logits: Any, bits: float) -> float:
@@ -190,15 +190,16 @@ def _entropy_cases() -> list[Case]:
         ([200.0, 100.0, 0.0], 1.5),
         ([0.02, 0.01, 0.0], 0.5),
         *((rng.normal(size=c), 0.7 * float(np.log2(c))) for c in range(2, 9)),
-        ([0.0, -0.03, -0.23, -0.36], 1.0),
         ([0.004, 0.002, 0.0], 1.0),
         ([1000.0, 500.0, 0.0], 1.4),
     ]
     return [
         *(case(_temperature, rtol=1e-4, logits=logits, bits=bits) for logits, bits in given),
-        _unchanged_by("Shifting the logits of an earlier trial", [1002.0, 1001.0, 1000.0]),
-        _unchanged_by("Shifting the logits of an earlier trial", [-66.59, -66.62, -66.82, -66.95]),
-        _unchanged_by("Adding a hopeless class to an earlier trial", [2.0, 1.0, 0.0, -2000.0]),
+        Case(
+            "the first trial again, with the logits shifted or a hopeless class added",
+            _with_harmless_changes,
+            Attempt(_temperature(np.array(given[0][0]), 1.0)),
+        ),
     ]
 
 
@@ -454,7 +455,7 @@ EXERCISES: list[Exercise] = [
                 "catlib's `softmax` subtracts the largest logit first, which prevents that.",
                 *(
                     partial(_lost_at, level, fails)
-                    for level in (1000, -66)
+                    for level in (1000, -1000)
                     for fails in (False, True)
                 ),
             ),
