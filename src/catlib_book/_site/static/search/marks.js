@@ -8,7 +8,10 @@
 function markWords(root, words) {
   const plain = words.filter((word) => /^[\p{L}\p{N}._-]+$/u.test(word));
   if (!plain.length) return;
-  const choices = plain.sort((a, b) => b.length - a.length).join("|").replaceAll(".", "\\.");
+  const choices = plain
+    .sort((a, b) => b.length - a.length)
+    .join("|")
+    .replaceAll(".", "\\.");
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(${choices})(?![\\p{L}\\p{N}])`, "u");
 
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
