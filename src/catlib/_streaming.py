@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from catlib._logits import as_terms
-from catlib._sums import total_but_largest
 from catlib._validation import Floats, as_numbers
 
 # The largest entry m, and the sum of exp(a - m) over all the other entries.
@@ -89,7 +88,11 @@ def _higher_first(first: Summary, second: Summary) -> tuple[Summary, Summary]:
 
 @np.errstate(all="ignore")
 def _summary(chunk: ArrayLike) -> Summary:
-    a = as_terms(chunk, -1, name="chunk")
-    m = a.max(axis=-1, keepdims=True)
-    rest = total_but_largest(np.exp(a - m).astype(np.float64, copy=False), -1)
-    return m.squeeze(-1), np.where(np.isfinite(m), rest, 0).squeeze(-1)
+    a = np.atleast_1d(as_terms(chunk, -1, name="chunk"))
+    top = a.argmax(axis=-1, keepdims=True)
+    m = np.take_along_axis(a, top, axis=-1)
+    terms = np.subtract(a, m, order="C")  # NumPy adds in pairs only along contiguous rows
+    np.exp(terms, out=terms)
+    np.put_along_axis(terms, top, 0, axis=-1)
+    rest = terms.sum(axis=-1, dtype=np.float64)
+    return m[..., 0], np.where(np.isfinite(m[..., 0]), rest, 0)

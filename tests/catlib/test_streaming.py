@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from catlib import RunningLogSumExp
+from catlib_book._grading.memory import peak_bytes
 
 
 def streamed(chunks):
@@ -105,3 +106,13 @@ def test_a_long_stream_of_equal_small_terms_does_not_drift():
     running = streamed(a[:, np.newaxis])
     assert_within_bound(running.value, a)
     assert repr(running) == "<RunningLogSumExp of 4,001 chunks>"
+
+
+def test_a_chunk_needs_one_working_copy():
+    chunk = np.zeros((100, 2000), np.float32)
+    assert peak_bytes(lambda: streamed([chunk])) < 1.3 * chunk.nbytes
+
+
+def test_a_single_number_is_a_chunk():
+    value = streamed([0.0, 0.0]).value
+    assert (value, np.shape(value)) == (pytest.approx(np.log(2)), ())

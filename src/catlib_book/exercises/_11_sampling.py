@@ -10,7 +10,9 @@ from catlib import softmax, truncate
 from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
     BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -18,7 +20,7 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
-from catlib_book.exercises._shared import summarise
+from catlib_book.exercises._shared import EPSILONS, summarise
 
 
 def _race(logits: Any, u: Any, T: float) -> Any:
@@ -27,6 +29,10 @@ def _race(logits: Any, u: Any, T: float) -> Any:
 
 def _gumbel(u: Any) -> Any:
     return -np.log(-np.log(u))
+
+
+def _race_with_epsilon(epsilon: float, logits: Any, u: Any, T: float) -> Any:
+    return np.argmax(logits / T - np.log(epsilon - np.log(u)), axis=1)
 
 
 def _gumbel_cases() -> list[Case]:
@@ -42,6 +48,15 @@ def _gumbel_cases() -> list[Case]:
         *(
             case(_race, logits=rng.normal(size=c), u=rng.random((12, c)), T=rng.uniform(0.3, 3))
             for c in range(2, 20)
+        ),
+        *(
+            case(_race, logits=[a + 1, a], u=[[0.5, 0.1], [0.5, 0.99], [0.9, 0.5]], T=0.5)
+            for a in (1000.0, -1000.0)
+        ),
+        # A class that trails by 30 wins only with a u so near 1 that an epsilon hides it.
+        replace(
+            case(_race, logits=[30.0, 0.0], u=[[0.5, 0.5], [0.5, 1 - 1e-15]], T=1.0),
+            description="logits = [30, 0]\nu = [[0.5, 0.5], [0.5, 1 - 1e-15]]\nT = 1",
         ),
     ]
 
@@ -65,7 +80,7 @@ def _enough(totals: Any, top_p: float) -> Any:
 
 def _nucleus_cases() -> list[Case]:
     rng = np.random.default_rng(0)
-    return [
+    cases = [
         case(_nucleus, p=[0.5, 0.3, 0.2], top_p=0.7),
         case(_nucleus, p=[0.1, 0.6, 0.3], top_p=0.7),
         case(_nucleus, p=[0.1, 0.6, 0.3], top_p=0.0),
@@ -75,6 +90,56 @@ def _nucleus_cases() -> list[Case]:
         ),
         case(_nucleus, p=[0.1, 0.6, 0.3], top_p=1.0),
         *(case(_nucleus, p=rng.dirichlet(np.ones(c)), top_p=rng.random()) for c in range(1, 20)),
+        case(_nucleus, p=[0.0, 0.75, 0.25], top_p=1.0),
+    ]
+    return [replace(trial, rtol=1e-13, atol=1e-14) for trial in cases]
+
+
+def _nucleus_with_epsilon(epsilon: float, p: Any, top_p: float) -> Any:
+    kept = p * (_nucleus(p, top_p) > 0)
+    return kept / (kept.sum() + epsilon)
+
+
+def _hasty_top_p(p: Any, top_p: float) -> Any:
+    order = np.argsort(-p)
+    kept = p.copy()
+    kept[order[p[order].cumsum() > top_p]] = 0
+    return kept / kept.sum()
+
+
+NOT_A_DISTRIBUTION = "`p` must hold probabilities: none below 0, and a sum of 1."
+ONLY_ONE_CLASS = "Give at least two classes a chance, so that there is something to choose."
+NOTHING_LOST = "A class was kept, so the sum was not 0. What if even the first total is too large?"
+
+
+def _admit_distribution(p: Any) -> tuple[Any, ...]:
+    if p.min() < 0 or abs(p.sum() - 1) > 1e-6:
+        raise BadAnswer(NOT_A_DISTRIBUTION)
+    if np.count_nonzero(p) < 2:
+        raise BadAnswer(ONLY_ONE_CLASS)
+    return p, 0.9
+
+
+def _min_p(logits: Any, r: float) -> Any:
+    return truncate(logits, min_p=r)
+
+
+def _masked_unless(keep: Function, logits: Any, r: float) -> Any:
+    return np.where(keep(logits, r), logits, -np.inf)
+
+
+def _min_p_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        *(case(_min_p, logits=[a + 3, a, a + 1, a + 2], r=0.2) for a in (0.0, -70.0, 10.0)),
+        *(
+            case(_min_p, logits=rng.normal(0, 2, c).round(2), r=round(rng.uniform(0.02, 0.6), 2))
+            for c in range(3, 16)
+        ),
+        case(_min_p, logits=[1.0, 3.0, 3.0], r=1.0),
+        case(_min_p, logits=[1.0, -np.inf, 2.0, -5.0], r=0.1),
+        *(case(_min_p, logits=[a + 3, a, a + 1, a + 2], r=0.2) for a in (1000.0, -1000.0)),
+        *(case(_min_p, logits=[0.0, -40.0, -50.0], r=r) for r in (1e-20, 1e-15)),
     ]
 
 
@@ -116,7 +181,7 @@ def _alias_cases() -> list[Case]:
     return [_alias_case(p) for p in [*fixed, *drawn]]
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "nucleus-by-hand",
         expected=0.4 / 0.85,
@@ -200,6 +265,16 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda a, u, T: np.argmax(a / T - np.log(np.log(u)), axis=1),
                 "Class 0 always wins. log u is negative, so is your noise all NaN?",
             ),
+            *variants(
+                "exp(logit / T) left the range of a float. Add the noise to the logits instead.",
+                lambda a, u, T: np.argmin(-np.log(u) / np.exp(a / T), axis=1),
+                lambda a, u, T: _race(np.log(np.exp(a / T) / np.exp(a / T).sum()), u, 1),
+            ),
+            Mistake(
+                partial(_race_with_epsilon, 1e-10),
+                "Your noise never grows large enough for a very unlikely class to win. Is there "
+                "an epsilon or a clip in it? Every u is above 0 and below 1, so none is needed.",
+            ),
             Mistake(
                 lambda a, u, T: np.argmax(a / T + _gumbel(u), axis=0),
                 "You found the best draw for each class. Each row of u is one draw.",
@@ -218,6 +293,11 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda p, top: p * (_nucleus(p, top) > 0) / top,
                 "The kept classes usually total more than top_p. Divide by their real sum.",
+            ),
+            *variants(
+                "Your result sums to a hair less than 1. The kept total is never 0, so the "
+                "denominator needs no epsilon.",
+                *(partial(_nucleus_with_epsilon, e) for e in (1e-6, *EPSILONS) if e > 1e-13),
             ),
             Mistake(lambda p, top: p * (_nucleus(p, top) > 0), "What is kept must sum to 1."),
             Mistake(
@@ -300,6 +380,87 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "You returned each alias's share. own is what a column keeps for its own class.",
             ),
             Mistake(lambda p: _pour(p)[::-1], "The two vectors are swapped. own comes first."),
+        ],
+    ),
+    BreakExercise(
+        "break-the-nucleus",
+        inputs={"p": 1},
+        admit=_admit_distribution,
+        faulty=_hasty_top_p,
+        judge=lambda result, *_: "" if np.isnan(result).any() else NOTHING_LOST,
+        right=_nucleus,
+        explanation="The favourite alone is over the limit, so the code cut every class and "
+        "divided 0 by 0. It fails just when the model is surest.",
+        mistakes=[
+            Mistake([0.5, 0.3, 0.2], NOTHING_LOST),
+            Mistake([0.9, 0.1], NOTHING_LOST),
+            Mistake([0, 0], NOT_A_DISTRIBUTION),
+            Mistake([1, 0], ONLY_ONE_CLASS),
+        ],
+    ),
+    FunctionExercise(
+        "repair-min-p",
+        _min_p_cases,
+        hint="A ratio of two probabilities is the exponential of a difference of two logits.",
+        mistakes=[
+            *(
+                Mistake(partial(_masked_unless, keep), hint)
+                for keep, hint in [
+                    (
+                        lambda a, r: a >= r * a.max(),
+                        "You still compare a logit with a fraction of a logit. The fraction "
+                        "belongs to the probabilities.",
+                    ),
+                    (
+                        lambda a, r: a >= np.log(r),
+                        "You left out the largest logit. The limit is measured down from it.",
+                    ),
+                    (
+                        lambda a, r: a >= a.max() - r,
+                        "You allow a gap of r itself. Which gap makes the ratio r?",
+                    ),
+                    (
+                        lambda a, r: a >= a.max() - np.log(r),
+                        "log r is negative, so subtracting it puts the limit above every logit.",
+                    ),
+                    (
+                        lambda a, r: softmax(a) >= r,
+                        "You keep probabilities of at least r. The limit is r times the largest.",
+                    ),
+                    (
+                        lambda a, r: a > a.max() + np.log(r),
+                        "A token that is exactly at the limit stays. At r = 1 you kept none.",
+                    ),
+                    (
+                        lambda a, r: a < a.max() + np.log(r),
+                        "You masked the likely tokens and kept the tail.",
+                    ),
+                    (
+                        lambda a, r: np.exp(a) >= r * np.exp(a).max(),
+                        "The exponentials left the range of a float. Compare logits instead.",
+                    ),
+                    (
+                        lambda a, r: np.exp(a) / np.exp(a).sum() >= r * softmax(a).max(),
+                        "The exponentials left the range of a float. Compare logits instead.",
+                    ),
+                    (
+                        lambda a, r: a >= a.max() + np.log(r + 1e-10),
+                        "A tiny r acts like a larger one. It is above 0, so it needs no epsilon.",
+                    ),
+                ]
+            ),
+            Mistake(
+                lambda a, r: _min_p(a, r) - a.max(),
+                "You kept the right tokens, but shifted their logits. Return them as they came.",
+            ),
+            Mistake(
+                lambda a, r: np.where(_min_p(a, r) > -np.inf, a, 0),
+                "A logit of 0 is an ordinary score. It takes -inf to mask a token.",
+            ),
+            Mistake(
+                lambda a, r: softmax(_min_p(a, r)),
+                "Those are the right probabilities. Return the masked logits.",
+            ),
         ],
     ),
 ]

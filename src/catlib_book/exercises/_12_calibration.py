@@ -1,19 +1,25 @@
 """Checks for chapter 12."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from catlib import one_hot, softmax
 from catlib_book._grading.exercise import (
+    BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
+    Function,
     FunctionExercise,
     Mistake,
     NumberExercise,
     case,
     variants,
 )
-from catlib_book.exercises._shared import bisection_mistakes
+from catlib_book.exercises._shared import EPSILONS, bisection_mistakes
 
 
 def _brier(p: Any, labels: Any) -> Any:
@@ -56,7 +62,7 @@ def _ece_of_bins(bins: Any, confidence: Any, correct: Any) -> Any:
 
 def _ece_cases() -> list[Case]:
     rng = np.random.default_rng(0)
-    return [
+    cases = [
         case(_ece, confidence=[0.4, 0.8, 0.9, 0.7], correct=[1, 1, 0, 1], n_bins=2),
         case(_ece, confidence=[0.6, 1.0], correct=[1, 0], n_bins=4),
         case(_ece, confidence=[0.9, 1.0], correct=[1, 0], n_bins=4),
@@ -65,29 +71,108 @@ def _ece_cases() -> list[Case]:
             for n in range(1, 16)
         ),
     ]
+    return [replace(trial, rtol=1e-13, atol=1e-14) for trial in cases]
 
 
-def _temperature(logits: Any, labels: Any) -> Any:
+def _ece_with_epsilon(epsilon: float, *data: Any) -> Any:
+    sizes, gaps = _bin_gaps(*data)
+    return sizes @ (abs(gaps) / (sizes + epsilon)) / sizes.sum()
+
+
+def _ten_bin_ece(confidence: Any, correct: Any) -> Any:
+    return _ece_of_bins(np.minimum(10 * confidence, 9), confidence, correct)
+
+
+def _overall_gap(confidence: Any, correct: Any) -> Any:
+    return abs(correct.mean() - confidence.mean())
+
+
+UNEQUAL_LENGTHS = "Each prediction needs one confidence, and one entry that says if it was right."
+NOT_CONFIDENCES = "Each confidence is a probability, from 0 to 1."
+NOT_OUTCOMES = "Each prediction is either right, which is 1, or wrong, which is 0."
+GAP_SHOWS = "The overall gap is above 0.01, so it has noticed. Make the two means agree."
+WELL_CALIBRATED = (
+    "The means agree, but the ten-bin ECE is below 0.3 too. Let one bin be far too sure, and "
+    "another far too modest."
+)
+
+
+def _admit_record(confidence: Any, correct: Any) -> tuple[Any, ...]:
+    if len(confidence) != len(correct):
+        raise BadAnswer(UNEQUAL_LENGTHS)
+    if confidence.min() < 0 or confidence.max() > 1:
+        raise BadAnswer(NOT_CONFIDENCES)
+    if not np.isin(correct, (0, 1)).all():
+        raise BadAnswer(NOT_OUTCOMES)
+    return confidence, correct
+
+
+def _judge_record(gap: float, confidence: Any, correct: Any) -> str:
+    if gap > 0.01 + 1e-12:
+        return GAP_SHOWS
+    return WELL_CALIBRATED if _ten_bin_ece(confidence, correct) < 0.3 - 1e-12 else ""
+
+
+def _reheated(p: Any, T: float) -> Any:
+    return softmax(np.log(p), temperature=T)
+
+
+def _normalised(weights: Any, axis: int | None = 1) -> Any:
+    return weights / weights.sum(axis, keepdims=True)
+
+
+def _reheating_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    trial = partial(case, _reheated, rtol=1e-5, atol=1e-6)  # leaves an epsilon to the last trials
+    return [
+        trial(p=[[0.9, 0.1]], T=2.0),
+        trial(p=[[0.7, 0.2, 0.1], [0.25, 0.25, 0.5]], T=1.0),
+        trial(p=[[0.7, 0.2, 0.1], [0.25, 0.25, 0.5]], T=0.5),
+        *(trial(p=rng.dirichlet(np.ones(c), 3), T=rng.uniform(0.3, 5)) for c in range(2, 12)),
+        trial(p=[[0.9, 0.1, 0.0]], T=100.0),
+        trial(p=[[1.0, 1e-30]], T=30.0),
+        trial(p=[[0.4, 0.3, 0.3], [0.0005, 0.999, 0.0005]], T=0.001),
+    ]
+
+
+def _temperature(
+    logits: Any,
+    labels: Any,
+    probabilities: Function = softmax,
+    too_cold: Function = lambda slope: slope > 0,
+) -> Any:
     gaps = logits - logits[np.arange(len(labels)), labels, np.newaxis]
     cold, hot = 1e-3, 1e3
-    for _ in range(40):
+    for _ in range(32):
         T = np.sqrt(cold * hot)
-        cold, hot = (T, hot) if np.sum(softmax(gaps / T) * gaps) > 0 else (cold, T)
+        cold, hot = (T, hot) if too_cold(np.sum(probabilities(logits / T) * gaps)) else (cold, T)
     return T
+
+
+def _unshifted_softmax(logits: Any) -> Any:
+    return _normalised(np.exp(logits))
 
 
 def _temperature_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     cases = [case(_temperature, rtol=1e-4, logits=[[3.0, 0.0]] * 4, labels=[0, 0, 0, 1])]
-    cases.append(case(_temperature, rtol=1e-4, logits=[[903.0, 900.0]] * 3, labels=[0, 0, 1]))
+    for a in 9000.0, -9000.0:
+        cases.append(case(_temperature, rtol=1e-4, logits=[[a + 3, a]] * 3, labels=[0, 0, 1]))
     for T in 0.004, 0.5, 1, 2, 400:
         logits = rng.normal(size=(60, 4))
         labels = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
         cases.append(case(_temperature, rtol=1e-4, logits=T * logits, labels=labels))
-    return cases
+    blunder = case(
+        _temperature, rtol=1e-4, logits=[[1.0, 0.0]] * 400 + [[0.0, 15.0]], labels=[0] * 401
+    )
+    description = (
+        "400 rows of [1, 0] and one of [0, 15], all with the label 0. At the best temperature the "
+        "last gives its label about 1e-21, which a clip or an epsilon would hide."
+    )
+    return [*cases, replace(blunder, description=description)]
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "temperature-by-hand",
         expected=np.log(99) / np.log(9),
@@ -180,6 +265,11 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda *data: _ece(*data) if _bin_gaps(*data)[0].all() else np.nan,
                 "An empty bin has no mean, and gave you NaN. It should add nothing.",
             ),
+            *variants(
+                "You are a hair too low, as if an epsilon had been added to each bin's size. Skip "
+                "the empty bins instead.",
+                *(partial(_ece_with_epsilon, e) for e in (1e-6, *EPSILONS) if e > 1e-13),
+            ),
             Mistake(_unweighted_ece, "A bin with more examples should count for more."),
             Mistake(
                 lambda confidence, correct, n: np.mean(abs(correct - confidence)),
@@ -244,6 +334,79 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         mistakes=[
             Mistake(lambda a, y: 1 / _temperature(a, y), "You returned β, which is 1 / T."),
             *bisection_mistakes(_temperature),
+            *variants(
+                "You are right until the logits are far from 0. Did exp overflow or underflow, and "
+                "leave your search comparing nan? Subtract each row's maximum, or use `softmax`.",
+                partial(_temperature, probabilities=_unshifted_softmax),
+                partial(
+                    _temperature,
+                    probabilities=_unshifted_softmax,
+                    too_cold=lambda slope: not slope < 0,
+                ),
+            ),
+        ],
+    ),
+    BreakExercise(
+        "hide-the-miscalibration",
+        inputs={"confidence": 1, "correct": 1},
+        admit=_admit_record,
+        faulty=_overall_gap,
+        judge=_judge_record,
+        right=_ten_bin_ece,
+        explanation="Too much confidence in one group cancelled too little in another. Equal "
+        "means are necessary for calibration, but they are not enough.",
+        mistakes=[
+            Mistake(([0.9, 0.9], [1, 0]), GAP_SHOWS),
+            Mistake(([0.5, 0.5], [1, 0]), WELL_CALIBRATED),
+            Mistake(([90, 10], [0, 1]), NOT_CONFIDENCES),
+            Mistake(([0.9, 0.5], [0.5, 0.9]), NOT_OUTCOMES),
+            Mistake(([0.5], [1, 0]), UNEQUAL_LENGTHS),
+        ],
+    ),
+    FunctionExercise(
+        "rescale-probabilities",
+        _reheating_cases,
+        hint="A temperature divides logits. Which logits have the softmax p?",
+        mistakes=[
+            Mistake(
+                lambda p, T: softmax(p / T),
+                "You still treat the probabilities as logits. At T = 1 they should come back as "
+                "they are.",
+            ),
+            Mistake(
+                lambda p, T: _reheated(p, 1 / T), "The logits are divided by T, not multiplied."
+            ),
+            Mistake(
+                lambda p, T: p,
+                "Your temperature has no effect. Dividing every probability by T would cancel "
+                "when you renormalise. Divide their logarithms.",
+            ),
+            Mistake(
+                lambda p, T: p ** (1 / T), "The ratios are right. Each row must also sum to 1."
+            ),
+            Mistake(lambda p, T: np.log(p) / T, "Those are the new logits. Return their softmax."),
+            Mistake(
+                lambda p, T: _normalised(p ** (1 / T), axis=None),
+                "You normalised the whole matrix. Each row is a distribution of its own.",
+            ),
+            Mistake(
+                lambda p, T: _normalised(p ** (1 / T), axis=0),
+                "You normalised each column. Each row is a distribution.",
+            ),
+            Mistake(
+                lambda p, T: softmax(np.log(p / (1 - p)) / T),
+                "log(p / (1 - p)) undoes a sigmoid. A softmax is undone by log p.",
+            ),
+            *variants(
+                "A class of probability 0 has been given a share. Heat magnifies an epsilon or a "
+                "clip, and none is needed: a logit of -inf is a mask.",
+                *(lambda p, T, e=e: _reheated(np.maximum(p, e), T) for e in (1e-7, *EPSILONS)),
+            ),
+            Mistake(
+                lambda p, T: _normalised(p ** (1 / T)),
+                "At a low temperature every power in a row underflowed, which left 0 / 0. Work "
+                "with logarithms, and subtract each row's maximum.",
+            ),
         ],
     ),
 ]

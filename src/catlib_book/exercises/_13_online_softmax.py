@@ -1,17 +1,19 @@
 """Checks for chapter 13."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from catlib import softmax
+from catlib import log_softmax, logsumexp, softmax
 from catlib_book._grading.attempt import Attempt
 from catlib_book._grading.exercise import (
     BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -20,6 +22,11 @@ from catlib_book._grading.exercise import (
     variants,
 )
 from catlib_book._grading.memory import peak_bytes
+
+STORED = (
+    "The values are right, but you stored the stream, or something from each chunk of it. "
+    "Keep only a few running numbers."
+)
 
 
 def _merge(m1: float, s1: float, m2: float, s2: float) -> Any:
@@ -48,36 +55,78 @@ def _merge_backwards(m1: float, s1: float, m2: float, s2: float) -> Any:
     return m, s1 * np.exp(m - m1) + s2 * np.exp(m - m2)
 
 
+def _guarded_summary(chunk: Any) -> Any:
+    m = chunk.max()
+    return m, 0.0 if m == -np.inf else np.exp(chunk - m).sum()
+
+
+def _half_mended(chunks: Any) -> Any:
+    m, s = reduce(lambda one, other: _unguarded_merge(*one, *other), map(_guarded_summary, chunks))
+    return m + np.log(s)
+
+
+NOT_LOGITS = "Each logit must be finite, or -inf for a mask."
+ALL_MASKED = "At least one logit must be finite, so that there is a real answer to lose."
+NO_EMPTY_CHUNK = "No chunk is wholly masked, so every maximum is finite and nothing goes wrong."
+NEVER_MET = (
+    "Each empty summary was merged with a real one, whose finite maximum kept the exponents "
+    "safe. Can two empty summaries meet?"
+)
+
+
+def _admit_stream(chunks: Any) -> tuple[Any, ...]:
+    if chunks.max() == np.inf:
+        raise BadAnswer(NOT_LOGITS)
+    if chunks.max() == -np.inf:
+        raise BadAnswer(ALL_MASKED)
+    if len(chunks) > 1000:
+        raise BadAnswer("Use at most 1,000 chunks. A few are enough.")
+    return (chunks,)
+
+
+def _judge_stream(result: float, chunks: Any) -> str:
+    if np.isnan(result):
+        return ""
+    return NEVER_MET if (chunks.max(axis=1) == -np.inf).any() else NO_EMPTY_CHUNK
+
+
 def _mean_at_once(chunks: Any) -> Any:
     logits, values = np.hstack(list(chunks))
     return softmax(logits) @ values
 
 
-def _stream_case(chunks: list[Any]) -> Case:
+def _stream_case(reference: Function, chunks: list[Any], **others: int) -> Case:
     """Hand over the chunks one at a time, so that they cannot be read twice."""
-    return Case(
-        f"chunks = {chunks}",
-        lambda function: function(np.array(chunk, dtype=np.float64) for chunk in chunks),
-        Attempt(_mean_at_once(chunks)),
-        atol=1e-9,
-    )
-
-
-def _long_stream_case() -> Case:
-    """Stream 1.6 MB in chunks of 16 kB. Only a function that stores most of them reaches 1 MB."""
-
-    def stream() -> Iterator[Any]:
-        rng = np.random.default_rng(0)
-        return (rng.normal(size=(2, 1000)) for _ in range(100))
 
     def run(function: Function) -> object:
-        results = []
-        peak = peak_bytes(lambda: results.append(function(stream())))
-        if peak > 10**6:
-            raise BadAnswer(f"You held {peak / 1e6:.1f} MB at once, and a chunk is only 0.016 MB.")
-        return results[0]
+        return function((np.array(chunk, dtype=np.float64) for chunk in chunks), *others.values())
 
-    return Case("100 chunks of 1,000 logits", run, Attempt(_mean_at_once(stream())), atol=1e-9)
+    lines = [f"{name} = {value}" for name, value in {"chunks": chunks, **others}.items()]
+    return Case("\n".join(lines), run, Attempt(run(reference)), rtol=1e-10, atol=1e-10)
+
+
+def _within_memory(call: Callable[[], object], most: int = 30_000) -> object:
+    # Python keeps up to 2,000 spent tuples for reuse, which look like a hoard until it has enough.
+    results = []
+    for _ in range(4):
+        peak = peak_bytes(lambda: results.append(call()))
+        if peak <= most:
+            return results[0]
+    raise BadAnswer(f"You held {peak / 1000:,.0f} kB at once, and may hold {most // 1000} kB.")
+
+
+def _long_stream_case(reference: Function, shape: tuple[int, ...], *others: int) -> Case:
+    """Stream too much to be stored. With hundreds of chunks, even their summaries are too much."""
+    chunks = np.random.default_rng(0).normal(size=shape)
+
+    def stream() -> Iterator[Any]:
+        return (chunk.copy() for chunk in chunks)
+
+    def run(function: Function) -> object:
+        return _within_memory(lambda: function(stream(), *others))
+
+    expected = Attempt(reference(stream(), *others))
+    return Case(f"{len(chunks)} chunks of {shape[-1]} logits", run, expected, atol=1e-9)
 
 
 def _mean_cases() -> list[Case]:
@@ -91,7 +140,8 @@ def _mean_cases() -> list[Case]:
         [[[-1000], [10]], [[1000], [20]]],
         *([rng.normal(0, 9, (2, 3)).round().tolist() for _ in range(n)] for n in range(2, 12)),
     ]
-    return [*map(_stream_case, streams), _long_stream_case()]
+    cases = [_stream_case(_mean_at_once, chunks) for chunks in streams]
+    return [*cases, _long_stream_case(_mean_at_once, (800, 2, 10))]
 
 
 def _running_mean(
@@ -147,6 +197,10 @@ RUNNING_MISTAKES: list[Mistake[Function]] = [
         partial(_running_mean, finish=lambda o, s: o),
         "Your weights do not sum to 1. What is still to be done after the last chunk?",
     ),
+    *variants(
+        "You are off by a hair, as if you had added an epsilon to s. It is at least 1 already.",
+        *(partial(_running_mean, finish=lambda o, s, e=e: o / (s + e)) for e in (1e-6, 1e-8, 1e-9)),
+    ),
     Mistake(
         lambda chunks: np.mean([softmax(a) @ v for a, v in chunks], axis=0),
         "You gave every chunk an equal say. A chunk with higher logits deserves more.",
@@ -179,37 +233,45 @@ def _gradient_from(mean: Function, h: Any, U: Any, label: int, size: int) -> Any
     return mean(chunks) - U[label]
 
 
-class WatchedMatrix(np.ndarray[Any, Any]):
-    """A matrix that may be sliced, copied and measured, but not multiplied whole."""
+class _WatchedRows(np.ndarray[Any, Any]):
+    """A matrix that counts how often slices of it move from the second chunk to the third."""
 
-    SHAPE = (60, 3)
-
-    def _part(self) -> Any:
-        if self.size == np.prod(self.SHAPE):
-            raise BadAnswer("You multiplied by all the rows of U at once.")
-        return np.asarray(self)
+    SIZE = 200
+    passes, last_start = 0, -1
 
     def __getitem__(self, key: Any) -> Any:
+        rows = key[0] if isinstance(key, tuple) and key else key
+        if isinstance(rows, slice) and rows.start in (self.SIZE, 2 * self.SIZE):
+            self.passes += self.last_start < rows.start == 2 * self.SIZE
+            self.last_start = rows.start
         return np.asarray(self)[key]
 
-    def __matmul__(self, other: Any) -> Any:
-        return self._part() @ other
 
-    def __rmatmul__(self, other: Any) -> Any:
-        return other @ self._part()
+def _large_vocabulary_case() -> Case:
+    """Allow less memory than the logits would take, however they are computed."""
+    rng, size = np.random.default_rng(0), _WatchedRows.SIZE
+    h, U = rng.normal(size=2), rng.normal(size=(8000, 2))
 
-    def dot(self, *arguments: Any, **options: Any) -> Any:
-        return self._part().dot(*arguments, **options)
+    def run(function: Function) -> object:
+        context, watched = h.copy(), U.copy().view(_WatchedRows)
 
-    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        if function is np.dot:
-            self._part()
-        return super().__array_function__(function, types, arguments, options)
+        def call() -> object:
+            watched.passes = 0
+            return function(context, watched, 7, size)
+
+        result = _within_memory(call)
+        if watched.passes > 1:
+            raise BadAnswer("You went through the rows of U more than once.")
+        return result
+
+    return Case(f"U with {len(U):,} rows\nsize = {size}", run, Attempt(_gradient(h, U, 7, size)))
 
 
-def _watched_case(h: Any, U: Any) -> Case:
-    trial = case(_gradient, h=h, U=U, label=7, size=5)
-    return replace(trial, run=lambda f: f(h.copy(), U.copy().view(WatchedMatrix), 7, 5))
+def _gradient_in_two_passes(h: Any, U: Any, label: int, size: int) -> Any:
+    starts = range(0, len(U), size)
+    m = max((U[start : start + size] @ h).max() for start in starts)
+    chunks = (U[start : start + size] for start in starts)
+    return _running_mean(((rows @ h, rows) for rows in chunks), m) - U[label]
 
 
 def _gradient_cases() -> list[Case]:
@@ -220,11 +282,87 @@ def _gradient_cases() -> list[Case]:
     for V in range(4, 18):
         h = rng.normal(0, 3 ** (V % 7), 3)
         cases.append(case(_gradient, h=h, U=rng.normal(size=(V, 3)), label=V // 2, size=1 + V % 4))
-    cases.append(_watched_case(rng.normal(size=3), rng.normal(size=WatchedMatrix.SHAPE)))
-    return [replace(trial, atol=1e-9) for trial in cases]
+    cases.append(_large_vocabulary_case())
+    return [replace(trial, rtol=1e-10, atol=1e-10) for trial in cases]
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+def _entropy_at_once(chunks: Any) -> Any:
+    log_p = log_softmax(np.hstack(list(chunks)))
+    return -np.exp(log_p) @ log_p
+
+
+def _running_entropy(
+    chunks: Any,
+    m: float = -np.inf,
+    *,
+    rescale: bool = True,
+    finish: Function = lambda m, s, o: m + np.log(s) - o / s,
+) -> Any:
+    s, o = 0, 0
+    for logits in chunks:
+        old, m = m, max(m, logits.max())
+        shrink, terms = np.exp(old - m), np.exp(logits - m)
+        s, o = s * shrink + terms.sum(), o * (shrink if rescale else 1) + terms @ logits
+    return finish(m, s, o)
+
+
+def _unshifted_entropy(chunks: Any) -> Any:
+    logits = np.hstack(list(chunks))
+    Z = np.exp(logits).sum()
+    return np.log(Z) - np.exp(logits) @ logits / Z
+
+
+def _entropy_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    streams: list[Any] = [
+        [[1, 2]],
+        [[1], [2]],
+        *([rng.normal(2, 2, 3).round(1).tolist() for _ in range(n)] for n in range(2, 10)),
+        [[1000], [1001, 999]],
+        [[-1000], [-1001]],
+        [[0, -800], [1]],
+    ]
+    cases = [replace(_stream_case(_entropy_at_once, chunks), atol=1e-9) for chunks in streams]
+    return [*cases, _long_stream_case(_entropy_at_once, (800, 20))]
+
+
+def _loss_at_once(chunks: Any, label: int) -> Any:
+    return -log_softmax(np.hstack(list(chunks)))[label]
+
+
+def _loss_from(finish: Function, chunks: Any, label: int) -> Any:
+    """Stream the true logit and the log-sum-exp of its rivals, and hand both to `finish`."""
+    true, rivals, start = np.nan, -np.inf, 0
+    for logits in chunks:
+        is_true = start + np.arange(len(logits)) == label
+        true = logits[is_true][0] if is_true.any() else true
+        rivals = np.logaddexp.reduce(logits[~is_true], initial=rivals)
+        start += len(logits)
+    return finish(true, rivals)
+
+
+def _loss_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    trials: list[tuple[Any, int]] = [
+        ([[1, 2]], 0),
+        ([[1, 2], [3, 0]], 2),
+        *(
+            ([rng.normal(2, 2, 2 + i % 3).round(1).tolist() for i in range(n)], n + 1)
+            for n in range(2, 9)
+        ),
+        ([[5, 45], [4, 3]], 1),
+        ([[5, 4], [3, 105]], 3),
+        ([[1000, 999], [1040, 998]], 2),
+        ([[-1000, -1001], [-1002, -1003]], 1),
+        ([[0, 1], [900, 2]], 0),
+        ([[45], [5, 4]], 0),
+    ]
+    cases = [_stream_case(_loss_at_once, chunks, label=label) for chunks, label in trials]
+    cases = [replace(trial, rtol=1e-7, atol=0) for trial in cases]
+    return [*cases, _long_stream_case(_loss_at_once, (80, 200), 12_345)]
+
+
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "merge-by-hand",
         expected=1.5 + 3 / np.e**2,
@@ -304,6 +442,10 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "You treated each chunk as one logit. Its sum s says how much it holds.",
             ),
             Mistake(
+                lambda m1, s1, m2, s2: (max(m1, m2), s1 * np.exp(m1) + s2 * np.exp(m2)),
+                "That is the unshifted sum, which can overflow. s is measured against m.",
+            ),
+            Mistake(
                 _merge_backwards,
                 "The exponent is the wrong way round. Against a larger maximum, a sum shrinks.",
             ),
@@ -333,7 +475,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             Mistake(
                 _mean_at_once,
-                "The values are right, but you stored the stream. Keep only three numbers.",
+                STORED,
             ),
         ],
     ),
@@ -355,9 +497,104 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             Mistake(
                 _gradient,
-                "The values are right, but you formed every logit at once. Take `size` rows at a "
-                "time.",
+                "The values are right, but you held too much. Do you keep every logit at once, a "
+                "one-hot vector, an index for each word or a copy of U?",
             ),
+            Mistake(
+                _gradient_in_two_passes,
+                "The values are right, but one pass is enough. Rescale your totals whenever the "
+                "maximum rises, and divide at the end.",
+            ),
+        ],
+    ),
+    BreakExercise(
+        "break-the-stream",
+        inputs={"chunks": 2},
+        admit=_admit_stream,
+        faulty=_half_mended,
+        judge=_judge_stream,
+        right=lambda chunks: logsumexp(chunks, axis=None),
+        explanation="The first two summaries were both empty, so their merge computed "
+        "-inf - (-inf). Once a real logit has been seen, masked chunks are harmless.",
+        mistakes=[
+            Mistake([[-np.inf, 1], [2, -np.inf]], NO_EMPTY_CHUNK),
+            Mistake([[-np.inf], [1]], NEVER_MET),
+            Mistake([[1], [-np.inf], [-np.inf]], NEVER_MET),
+            Mistake([[-np.inf], [-np.inf]], ALL_MASKED),
+            Mistake([[np.inf], [1]], NOT_LOGITS),
+        ],
+    ),
+    FunctionExercise(
+        "streaming-entropy",
+        _entropy_cases,
+        hint="The entropy is the log-sum-exp less the softmax-weighted mean of the logits.",
+        mistakes=[
+            Mistake(
+                partial(_running_entropy, finish=lambda m, s, o: np.log(s) - o / s),
+                "You are off by the largest logit. log Z is m + log s.",
+            ),
+            Mistake(
+                partial(_running_entropy, finish=lambda m, s, o: m + np.log(s) - o),
+                "Your weighted total has not been divided by s, so it is not yet a mean.",
+            ),
+            Mistake(
+                partial(_running_entropy, finish=lambda m, s, o: m + np.log(s) + o / s),
+                "You added the mean logit. The surprise of a class is log Z less its logit.",
+            ),
+            Mistake(
+                partial(_running_entropy, finish=lambda m, s, o: o / s),
+                "That is the mean logit. The entropy is what it lacks of log Z.",
+            ),
+            Mistake(
+                partial(_running_entropy, rescale=False),
+                "When the maximum rose you rescaled the sum, but not the weighted total.",
+            ),
+            Mistake(
+                partial(_running_entropy, m=0),
+                "You started the maximum at 0, so very negative logits all underflowed.",
+            ),
+            Mistake(
+                lambda chunks: sum(_entropy_at_once([a]) for a in chunks),
+                "You added the chunks' own entropies. They must share one normaliser.",
+            ),
+            Mistake(
+                _unshifted_entropy,
+                "The exponentials left the range of a float. Keep a running maximum.",
+            ),
+            Mistake(_entropy_at_once, STORED),
+        ],
+    ),
+    FunctionExercise(
+        "tiny-loss",
+        _loss_cases,
+        hint="Keep the true logit out of the running sum. The loss is log(1 + the rivals' odds).",
+        mistakes=[
+            Mistake(
+                partial(_loss_from, lambda true, rivals: np.logaddexp(true, rivals) - true),
+                "The tiny loss was rounded away. Its terms are lost as soon as they are added to "
+                "the true class's own, so keep that one out of the sum, and finish with log1p.",
+            ),
+            Mistake(
+                partial(_loss_from, lambda true, rivals: rivals - true),
+                "That is the log-odds against the true class. Its own term is missing from Z.",
+            ),
+            Mistake(
+                partial(_loss_from, lambda true, rivals: np.logaddexp(0, true - rivals)),
+                "Your loss grows as the true class pulls ahead. Turn the difference round.",
+            ),
+            Mistake(
+                partial(
+                    _loss_from,
+                    lambda true, rivals: np.logaddexp(0, np.logaddexp(true, rivals) - true),
+                ),
+                "The true class is counted twice: once in the sum, and again as the 1.",
+            ),
+            Mistake(
+                partial(_loss_from, lambda true, rivals: np.log1p(np.exp(rivals - true))),
+                "Small losses are right now, but exp overflows when the true class trails badly. "
+                "`np.logaddexp(0, x)` is log(1 + exp(x)) for any x.",
+            ),
+            Mistake(_loss_at_once, STORED),
         ],
     ),
 ]
