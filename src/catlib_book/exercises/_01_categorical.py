@@ -9,7 +9,10 @@ import numpy as np
 
 from catlib import Categorical
 from catlib_book._grading.exercise import (
+    BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -30,6 +33,10 @@ def _counts(labels: Any, n_classes: int) -> Any:
     return np.bincount(labels, minlength=n_classes)
 
 
+def _padded_fit(epsilon: float, labels: Any, n_classes: int, alpha: float) -> Any:
+    return (_counts(labels, n_classes) + alpha) / (len(labels) + n_classes * alpha + epsilon)
+
+
 def _smoothing_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     return [
@@ -37,6 +44,7 @@ def _smoothing_cases() -> list[Case]:
         case(_fit, labels=[0, 1, 1, 1], n_classes=2, alpha=1.0),
         case(_fit, labels=[0, 2, 2], n_classes=3, alpha=0.5),
         case(_fit, labels=[0, 0], n_classes=3, alpha=1.0),
+        case(_fit, labels=[1], n_classes=2, alpha=0.0, rtol=1e-13, atol=1e-15),
         *(
             case(_fit, labels=rng.integers(size, size=20), n_classes=size, alpha=rng.uniform(0, 3))
             for size in range(1, 27)
@@ -56,6 +64,7 @@ def _inverse_cdf_cases() -> list[Case]:
         case(_invert_exactly, p=[0.5, 0.125, 0.375], u=[0.55, 0.2, 0.7]),
         case(_invert_exactly, p=[0.5, 0.5], u=[0.5]),
         case(_invert_exactly, p=[0.0, 0.5, 0.0, 0.5], u=[0.0, 0.5]),
+        case(_invert_exactly, p=[0.5, 0.5], u=[0.5 - 2**-50]),
         *(
             case(_invert_exactly, p=rng.dirichlet(np.ones(c)), u=rng.random(8))
             for c in range(1, 21)
@@ -66,10 +75,11 @@ def _inverse_cdf_cases() -> list[Case]:
 def _short_cdf_cases() -> list[Case]:
     ends = [0.0, LARGEST_UNIFORM]
     return [
-        *_inverse_cdf_cases()[:4],
+        *_inverse_cdf_cases()[:5],
         case(_invert_exactly, p=[0.1] * 10, u=[LARGEST_UNIFORM]),
         case(_invert_exactly, p=[0.1] * 10 + [0.0], u=[LARGEST_UNIFORM]),
         case(_invert_exactly, p=[0.3333333] * 3 + [0.0], u=[0.5, 0.99999995]),
+        case(_invert_exactly, p=[0.5, 0.5 - 2**-40, 2**-40], u=[LARGEST_UNIFORM]),
         *(case(_invert_exactly, p=[0.0] + [1 / c] * c + [0.0] * 2, u=ends) for c in range(1, 30)),
     ]
 
@@ -114,17 +124,90 @@ LEFT_SIDE: Mistake[Function] = Mistake(
     "includes its left end and excludes its right, just as the range of u itself does.",
 )
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+TOLERANT = variants(
+    "This u is just below a boundary, and you moved it across. A tolerance, an epsilon or "
+    "rounding shifts every boundary, and so changes the probabilities.",
+    lambda p, u: _search(np.cumsum(p), u + 1e-12),
+    lambda p, u: np.minimum(_search(np.cumsum(p), u + 1e-12), np.flatnonzero(p)[-1]),
+)
+
+BANANA = np.array([1, 0, 13, 0, 13, 0])
+ONLY_LETTERS = "Each label stands for a letter, so it is a whole number from 0 to 25."
+NOTHING_LEFT = "Every surprise was thrown away, and the mean of nothing is nan. Keep some."
+STILL_SURPRISED = (
+    "The model is still somewhat surprised by the letters that count. What probability must a "
+    "letter have to cost 0 bits?"
+)
+
+
+def _admit_letters(train: Any) -> tuple[Any]:
+    if not np.isin(train, range(26)).all():
+        raise BadAnswer(ONLY_LETTERS)
+    return (train.astype(int),)
+
+
+def _flattering_bits(train: Any) -> Any:
+    surprise = _surprises(train, BANANA, 26)
+    return surprise[np.isfinite(surprise)].mean()
+
+
+def _judge_flattery(bits: Any, train: Any) -> str:
+    return NOTHING_LEFT if np.isnan(bits) else STILL_SURPRISED if bits else ""
+
+
+NOT_UNIFORM = "A uniform number runs from 0 up to, but not including, 1."
+NO_ZERO = "Every class of this p is possible, so no label can be an impossible one."
+NO_GAP = "These running totals reach 1, so no u can fall through. Make them end just below it."
+BELOW_THE_GAP = "There is a gap above the last running total, but your u is below it."
+WRONG_OWNER = "Your u fell through the gap. Which class does the patch give it to?"
+
+
+def require_distribution(p: Any, name: str, *, tolerance: float) -> None:
+    """Refuse a learner's vector unless it lies on the simplex."""
+    if (p < 0).any() or abs(p.sum() - 1) > tolerance:
+        raise BadAnswer(
+            f"`{name}` must hold probabilities: none negative, and a sum within {tolerance:g} of 1."
+        )
+
+
+def _admit_draw(p: Any, u: Any) -> tuple[Any, Any]:
+    require_distribution(p, "p", tolerance=1e-6)
+    if not 0 <= u < 1:
+        raise BadAnswer(NOT_UNIFORM)
+    return p, u
+
+
+def _judge_patch(label: Any, p: Any, u: Any) -> str:
+    top = np.cumsum(p)[-1]
+    if p[label] == 0:
+        return ""
+    if p.all():
+        return NO_ZERO
+    return NO_GAP if top >= 1 else BELOW_THE_GAP if u < top else WRONG_OWNER
+
+
+_REPORTED = 2.634  # bits, from 100 letters with alpha = 10, when the divisor is 100
+
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "estimate-by-hand",
         expected=5 / 14,
         hint="Write out all six counts, add the pseudocount to each, and then normalise.",
         mistakes=[
-            Mistake(4 / 8, "That is the maximum-likelihood estimate. Where is the pseudocount?"),
+            Mistake(
+                4 / 8,
+                "That equals the plain frequency. Add an imaginary roll for each of the six faces.",
+            ),
             Mistake(5 / 8, "The imaginary rolls count towards the total as well."),
             Mistake(5 / 9, "Every face gets an imaginary roll, not only the face you ask about."),
             Mistake(5 / 12, "The faces that never came up get their pseudocount too."),
-            Mistake(4 / 14, "The total is right, but face 2 has an imaginary roll of its own."),
+            Mistake(
+                4 / 14,
+                "The total is right, but the count is one short. Count the 2s again, and add "
+                "their imaginary roll.",
+            ),
+            Mistake(10 / 14, "Face 2 gets one of the six imaginary rolls, not all of them."),
+            Mistake(4 / 9, "Each of the six faces gets an imaginary roll, including face 2."),
             Mistake(1 / 6, "That is the estimate before any roll. The real rolls count too."),
             Mistake(5, "That is the smoothed count. A probability is a share of the total."),
         ],
@@ -211,6 +294,41 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda y, c, a: _fit(np.unique(y), c, a),
                 "Each class was counted once at most. `counts[labels] += 1` does not accumulate.",
             ),
+            *variants(
+                "A small constant has crept into your estimate. The formula needs none, and "
+                "with alpha = 0 an unseen class gets exactly 0.",
+                *(partial(_padded_fit, epsilon) for epsilon in EPSILONS[:4]),
+                lambda y, c, a: _fit(y, c, a + 1e-9),
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a / c) / (len(y) + a),
+                "You shared alpha out among the classes. Each class gets the whole of it.",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) / len(y) + a) / (1 + c * a),
+                "You added alpha to the frequencies, so more data never outweighs it. Add it to "
+                "the counts.",
+            ),
+            Mistake(
+                lambda y, c, a: _counts(y, c) + a / (len(y) + c * a),
+                "Only alpha was divided. Put the whole numerator in brackets.",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / len(y) + c * a,
+                "C × alpha was added after the division. Put the whole denominator in brackets.",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) * (1 + a)),
+                "Your total has a pseudocount for each roll. There is one for each class.",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / (y.sum() + c * a),
+                "You added up the labels themselves. N is how many there are.",
+            ),
+            Mistake(
+                lambda y, c, a: _fit(y, c, int(a)),
+                "A fractional alpha was rounded down. Was it stored in an array of integers?",
+            ),
         ],
     ),
     FunctionExercise(
@@ -219,6 +337,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         hint="Draw the intervals for this p on paper, and mark where each u falls.",
         mistakes=[
             LEFT_SIDE,
+            *TOLERANT,
             *variants(
                 "You compared u with the probabilities themselves. The boundaries between the "
                 "intervals are their running totals.",
@@ -244,6 +363,18 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda p, u: (u * len(p)).astype(int),
                 "Your intervals are all equally wide. Each should be as wide as its probability.",
+            ),
+            Mistake(
+                lambda p, u: (u[:, np.newaxis] >= np.cumsum(p)).sum(axis=0),
+                "You have one count for each class. Count along the other axis, for each u.",
+            ),
+            Mistake(
+                lambda p, u: p[_invert_exactly(p, u)],
+                "These are the chosen classes' probabilities. We want their labels.",
+            ),
+            Mistake(
+                lambda p, u: abs(u[:, np.newaxis] - np.cumsum(p)).argmin(axis=1),
+                "You took the nearest running total. The class is that of the first one above u.",
             ),
         ],
     ),
@@ -297,6 +428,22 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "A small constant in the logarithm has hidden a score that should be infinite.",
                 *(partial(_padded_bits, epsilon) for epsilon in EPSILONS),
             ),
+            Mistake(
+                lambda train, test, c: _bits(test, test, c),
+                "You fitted the die to the test labels. It may learn from `train` only.",
+            ),
+            Mistake(
+                lambda train, test, c: _bits(train, np.unique(test), c),
+                "Each class was scored once. A label that occurs twice is paid for twice.",
+            ),
+            Mistake(
+                lambda train, test, c: _bits(train, np.arange(c), c),
+                "You averaged over the classes. The average is over the test labels.",
+            ),
+            Mistake(
+                lambda train, test, c: -np.log2(_counts(train, c)[test]).mean(),
+                "You took the logarithm of counts. Turn them into probabilities first.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -305,6 +452,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         hint="Print the running totals for this p in full. Which class should own the very top?",
         mistakes=[
             LEFT_SIDE,
+            *TOLERANT,
             Mistake(
                 lambda p, u: _search(np.cumsum(p), u),
                 "There is no class with that label. The last running total rounded to just below "
@@ -312,7 +460,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             Mistake(
                 lambda p, u: np.minimum(_search(np.cumsum(p), u), len(p) - 1),
-                "You gave the gap at the top to the last class, but here that class is impossible.",
+                "The gap at the top went to the last class, but here that class is impossible.",
             ),
             Mistake(
                 lambda p, u: _search(np.cumsum(p / p.sum()), u),
@@ -331,12 +479,84 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda p, u: _gap_goes_to(p.argmax(), p, u),
             ),
             Mistake(
+                lambda p, u: _invert_exactly(p, np.minimum(u, 1 - 1e-6)),
+                "The last class is rare, but it is possible, and you have cut it off. A fixed "
+                "margin or threshold is too big for some p.",
+            ),
+            Mistake(
                 lambda p, u: _gap_goes_to(len(p) - 1 - (p[-1] == 0), p, u),
                 "You stepped back over one impossible class, but there may be several.",
             ),
             Mistake(
                 lambda p, u: np.minimum(_search(np.cumsum(p), u), np.count_nonzero(p) - 1),
                 "You counted the possible classes, but impossible ones can come before them too.",
+            ),
+            Mistake(
+                lambda p, u: _invert_exactly(p[p > 0], u),
+                "Removing the impossible classes renumbered the others. Map the labels back.",
+            ),
+        ],
+    ),
+    BreakExercise(
+        "flattering-score",
+        inputs={"train": 1},
+        admit=_admit_letters,
+        faulty=_flattering_bits,
+        judge=_judge_flattery,
+        right=lambda train: _bits(train, BANANA, 26),
+        explanation="A model that knows one letter is certain of it, and pays 0 bits for it. It "
+        "calls the other letters impossible, and those are the scores that are thrown away.",
+        mistakes=[
+            Mistake(BANANA, STILL_SURPRISED),
+            Mistake([4, 4, 4], NOTHING_LEFT),
+            *variants(ONLY_LETTERS, [26], [0.5], [-1]),
+        ],
+    ),
+    BreakExercise(
+        "break-the-patch",
+        inputs={"p": 1, "u": 0},
+        admit=_admit_draw,
+        faulty=lambda p, u: np.minimum(_search(np.cumsum(p), u), len(p) - 1),
+        judge=_judge_patch,
+        explanation="The running totals end below u, and the patch gives the gap to the last "
+        "class without asking whether it is possible. A loud fault has become a silent one.",
+        mistakes=[
+            Mistake(([0.1] * 10, LARGEST_UNIFORM), NO_ZERO),
+            Mistake(([0.5, 0.5, 0], LARGEST_UNIFORM), NO_GAP),
+            Mistake(([0.1] * 10 + [0], 0.999), BELOW_THE_GAP),
+            Mistake(([0] + [0.1] * 10, LARGEST_UNIFORM), WRONG_OWNER),
+            Mistake(([0.5, 0.5, 0], 1), NOT_UNIFORM),
+        ],
+    ),
+    NumberExercise(
+        "too-good-a-score",
+        expected=_REPORTED + np.log2(3.6),
+        hint="Find what the faulty probabilities add up to. Dividing every probability by one "
+        "number adds the same number of bits to every surprise.",
+        mistakes=[
+            Mistake(_REPORTED, "That is the reported score, which no 26-sided die can reach."),
+            Mistake(
+                4.193, "That is the floor. A die fitted to 100 letters lies some way above it."
+            ),
+            Mistake(np.log2(26), "That is the fair die's score. This model has learned a little."),
+            Mistake(3.6, "That is what the faulty probabilities add up to. How many bits is it?"),
+            Mistake(np.log2(3.6), "That is the size of the flattery. What is the honest score?"),
+            Mistake(_REPORTED + np.log(3.6), "That adds a correction in nats to a score in bits."),
+            Mistake(
+                _REPORTED - np.log2(3.6), "Smaller probabilities mean more surprise, not less."
+            ),
+            Mistake(
+                _REPORTED * 3.6,
+                "The probabilities change by a factor. What does a logarithm do to a factor?",
+            ),
+            Mistake(
+                _REPORTED + np.log2(1.1),
+                "That adds alpha to the total once. Each of the 26 letters has a pseudocount.",
+            ),
+            Mistake(_REPORTED + np.log2(1.26), "That is the correction for alpha = 1, not 10."),
+            Mistake(
+                _REPORTED + np.log2(2.6),
+                "That total holds the 260 imaginary letters, but not the 100 real ones.",
             ),
         ],
     ),

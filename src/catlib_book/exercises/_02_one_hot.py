@@ -1,5 +1,6 @@
 """Checks for chapter 2."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,7 +8,11 @@ import numpy as np
 
 from catlib import one_hot
 from catlib_book._grading.exercise import (
+    BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
+    Function,
     FunctionExercise,
     Mistake,
     NumberExercise,
@@ -15,7 +20,22 @@ from catlib_book._grading.exercise import (
     refusal,
     variants,
 )
+from catlib_book._grading.memory import peak_bytes
+from catlib_book.exercises._01_categorical import require_distribution
 from catlib_book.exercises._shared import EPSILONS
+
+
+def _in_little_memory(trial: Case) -> Case:
+    """Refuse an answer that holds 0.5 MB: far more than the result, and less than a big matrix."""
+
+    def run(function: Function) -> object:
+        results = []
+        peak = peak_bytes(lambda: results.append(trial.run(function)))
+        if peak > 500_000:
+            raise BadAnswer(f"You held {peak / 1e6:.1f} MB at once, for a result of under 0.02 MB.")
+        return results[0]
+
+    return replace(trial, run=run)
 
 
 def _encode_cases() -> list[Case]:
@@ -26,6 +46,10 @@ def _encode_cases() -> list[Case]:
         case(one_hot, labels=[0, 1], n_classes=4),
         *(case(one_hot, labels=rng.integers(c, size=7), n_classes=c) for c in range(1, 21)),
     ]
+
+
+def _frugal_encode_cases() -> list[Case]:
+    return [*_encode_cases(), _in_little_memory(case(one_hot, labels=[999, 0], n_classes=1000))]
 
 
 def _ones_at(index: Any, shape: tuple[int, int]) -> Any:
@@ -45,6 +69,7 @@ def _decode_cases() -> list[Case]:
         case(_decode, scores=[[0.0, 0.0, 1.0], [1.0, 0.0, 0.0]]),
         case(_decode, scores=[[0.4, 0.1, 0.5], [-0.9, 0.7, 0.2]]),
         case(_decode, scores=[[0.2, 0.4, 0.4]]),
+        case(_decode, scores=[[-3.0, -1.0, -2.0], [1000.0, 1001.0, 1002.0], [0.0, 0.0, 1e-30]]),
         *(case(_decode, scores=rng.normal(size=shape).round(2)) for shape in shapes),
     ]
 
@@ -86,6 +111,7 @@ def _zero_log_zero_cases() -> list[Case]:
         case(_cross_entropy, t=[1.0, 0.0, 0.0], p=[0.5, 0.5, 0.0]),
         case(_cross_entropy, t=[0.5, 0.5], p=[1.0, 0.0]),
         case(_cross_entropy, t=[0.0, 1.0], p=[1.0, 1e-300]),
+        case(_cross_entropy, t=[1.0, 1e-20], p=[1.0, 0.0]),
         *(
             case(_cross_entropy, t=rng.dirichlet(np.ones(c)), p=rng.dirichlet(np.ones(c)))
             for c in range(2, 20)
@@ -130,6 +156,14 @@ def _scatter_cases() -> list[Case]:
             )
             for c in range(1, 15)
         ),
+        _in_little_memory(
+            case(
+                _transposed_product,
+                labels=rng.integers(400, size=400),
+                rows=rng.normal(size=(400, 2)),
+                n_classes=400,
+            )
+        ),
     ]
 
 
@@ -139,10 +173,51 @@ def _buffered_add(labels: Any, rows: Any, n_classes: int) -> Any:
     return totals
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+def _columns(codes: Any, known: Any) -> list[int]:
+    column_of = {code: column for column, code in enumerate(known)}
+    return [column_of.get(code, len(known)) for code in codes]
+
+
+def _encode_codes(codes: Any, known: Any) -> Any:
+    return one_hot(_columns(codes, known), len(known) + 1)
+
+
+def _codes_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        case(_encode_codes, codes=[44, 81], known=[1, 44, 81]),
+        case(_encode_codes, codes=[7, 44, 90], known=[1, 44, 81]),
+        case(_encode_codes, codes=[1, 81, 1], known=[81, 1, 44]),
+        *(
+            case(_encode_codes, codes=rng.integers(2 * c, size=6), known=rng.permutation(2 * c)[:c])
+            for c in range(1, 15)
+        ),
+    ]
+
+
+def _rows_of_listed_codes(codes: Any, known: Any) -> Any:
+    return _encode_codes(codes, known) * np.isin(codes, known)[:, np.newaxis]
+
+
+OTHER_LENGTH = "t and p describe the same classes, so they need the same length."
+NOT_PERFECT = "A perfect prediction is equal to its target."
+NO_LOG_ZERO = "Every logarithm here is an ordinary number. Which probability's is not?"
+
+
+def _admit_perfect(t: Any, p: Any) -> tuple[Any, Any]:
+    require_distribution(t, "t", tolerance=1e-6)
+    require_distribution(p, "p", tolerance=1e-6)
+    if len(t) != len(p):
+        raise BadAnswer(OTHER_LENGTH)
+    if not np.allclose(t, p, rtol=1e-12, atol=0):
+        raise BadAnswer(NOT_PERFECT)
+    return t, p
+
+
+EXERCISES: list[Exercise] = [
     FunctionExercise(
         "encode",
-        _encode_cases,
+        _frugal_encode_cases,
         hint="Row n should be all zeros, except for a 1 in column labels[n].",
         mistakes=[
             Mistake(
@@ -173,6 +248,11 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda y, c: y[:, np.newaxis] == np.unique(y),
                 "Only the classes in this batch got a column. Every class needs one.",
+            ),
+            Mistake(
+                lambda y, c: np.eye(c)[y],
+                "Your rows are right, but you built something far larger on the way. An identity "
+                "matrix has C² entries, however few the labels.",
             ),
         ],
     ),
@@ -206,6 +286,15 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "You chose the score that is largest in size. A negative score is a low one.",
             ),
             Mistake(
+                lambda s: _decode(np.maximum(s, 0)),
+                "You miss the best score when all are negative. Does your search start from 0?",
+            ),
+            *variants(
+                "Scores that are huge, or very close, came out equal. Compare them as they are.",
+                lambda s: _decode(np.exp(s)),
+                lambda s: _decode(s.round(12)),
+            ),
+            Mistake(
                 lambda s: np.nonzero(s == 1)[-1],
                 "You looked for entries equal to 1, but the scores need not be one-hot.",
             ),
@@ -215,17 +304,19 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         "covariance-rank",
         expected=3,
         rtol=0,
-        hint="Count the independent directions v for which the number v · y is the same in every "
-        "draw that can happen. The rank is what remains of the 6.",
+        hint="Column d of the matrix is θ_d times the arrow from θ to corner d. Which columns are "
+        "zero, and is one of the others a weighted sum of the rest?",
         mistakes=[
             Mistake(6, "The entries of y always sum to 1, so some direction has no variance."),
             Mistake(5, "That holds when every class is possible. Do entries 5 and 6 ever vary?"),
-            Mistake(4, "You allowed for the impossible classes. Is the sum of the rest random?"),
+            Mistake(
+                4, "Four entries of y vary. But if you know three of them, is the fourth free?"
+            ),
             Mistake(
                 2,
-                "That is the number of impossible classes. The rank counts directions that vary.",
+                "Picture the four corners that y can visit. Do they lie in one flat triangle?",
             ),
-            Mistake(1, "That is the rank of θ θᵀ. The covariance has a diagonal term as well."),
+            Mistake(1, "That would confine y to a line, as for a coin. It visits four corners."),
         ],
     ),
     FunctionExercise(
@@ -276,6 +367,14 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda y, c: None if _outside(y, c).any() else one_hot(y, c),
                 lambda y, c: ValueError() if _outside(y, c).any() else one_hot(y, c),
             ),
+            Mistake(
+                lambda y, c: one_hot(y.clip(0, c - 1), c),
+                "You clipped the bad label into a valid class, and nobody was told.",
+            ),
+            Mistake(
+                lambda y, c: one_hot(y[~_outside(y, c)], c),
+                "You dropped the bad label, so the rows no longer match the examples. Refuse it.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -311,6 +410,10 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 *(partial(_padded_cross_entropy, epsilon) for epsilon in EPSILONS),
             ),
             Mistake(
+                lambda t, p: _cross_entropy(np.where(t > 1e-12, t, 0), p),
+                "A tiny target is not a zero one. Leave out only the classes that never happen.",
+            ),
+            Mistake(
                 lambda t, p: -np.nan_to_num(t * np.log(p)).sum(),
                 "np.nan_to_num also replaces infinities, and this loss really is infinite.",
             ),
@@ -326,6 +429,18 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda t, p: _cross_entropy(t, p) - _cross_entropy(t, t),
                 "That is the KL divergence, which leaves out the target's own entropy.",
+            ),
+            Mistake(
+                lambda t, p: -t[t > 0] * np.log(p[t > 0]),
+                "These are the right terms. The cross-entropy is their sum.",
+            ),
+            Mistake(
+                lambda t, p: -np.log(p[t > 0]).sum(),
+                "Each class's surprise must be weighted by its target.",
+            ),
+            Mistake(
+                lambda t, p: -np.log(t @ p),
+                "You averaged the probabilities. Take the logarithm of each one first.",
             ),
         ],
     ),
@@ -366,6 +481,14 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda b, w: np.r_[b + w[0], w - w[0]],
                 "Class 0 no longer has a weight, so leave its 0 out.",
             ),
+            Mistake(
+                lambda b, w: np.r_[b + w[0], np.diff(w)],
+                "You compared each class with the one before it. All are measured from class 0.",
+            ),
+            Mistake(
+                lambda b, w: np.r_[b + w[0], w[1:] - w[0] - b],
+                "The old intercept is in every prediction, so it cancels from the weights.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -391,6 +514,88 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda y, rows, c: [rows[y == k].sum() for k in range(c)],
                 "Each class came down to one number. Sum over its examples, and keep the columns.",
+            ),
+            Mistake(
+                _transposed_product,
+                "Your sums are right, but you built something as large as Y on the way. Can you "
+                "add each row straight into its class's total?",
+            ),
+            Mistake(
+                lambda y, rows, c: _transposed_product(y, rows, c).T,
+                "Your result is transposed: we want a row for each class.",
+            ),
+            Mistake(
+                lambda y, rows, c: rows[y],
+                "That is the look-up itself. Here each label says where its row goes.",
+            ),
+        ],
+    ),
+    BreakExercise(
+        "perfect-but-nan",
+        inputs={"t": 1, "p": 1},
+        admit=_admit_perfect,
+        faulty=lambda t, p: -(t * np.log(p)).sum(),
+        judge=lambda loss, t, p: "" if np.isnan(loss) else NO_LOG_ZERO,
+        right=lambda t, p: abs(_cross_entropy(t, p)),
+        explanation="A class that never happens should add nothing. But the computer takes its "
+        "logarithm first, and 0 × -inf is nan, which spoils the whole sum.",
+        mistakes=[
+            Mistake(([0.5, 0.5], [0.5, 0.5]), NO_LOG_ZERO),
+            Mistake(([1, 0], [0, 1]), NOT_PERFECT),
+            Mistake(([1, 0], [1]), OTHER_LENGTH),
+        ],
+    ),
+    FunctionExercise(
+        "unsteady-encoder",
+        _codes_cases,
+        hint="A code's column is its position in `known`, or else the one column after those.",
+        mistakes=[
+            *variants(
+                "Your columns still depend on which codes are in the batch. Only `known` may "
+                "decide them.",
+                lambda x, known: one_hot(np.unique_inverse(x).inverse_indices, len(known) + 1),
+                lambda x, known: x[:, np.newaxis] == np.unique(x),
+            ),
+            Mistake(
+                lambda x, known: _encode_codes(x, np.sort(known)),
+                "Your columns follow the sorted codes, but `known` need not be sorted. The "
+                "model's weights are in the order of `known`.",
+            ),
+            Mistake(
+                lambda x, known: one_hot(np.searchsorted(known, x), len(known) + 1),
+                "An unlisted code took a listed neighbour's column. `np.searchsorted` says where "
+                "a value would go in a sorted list, whether or not it is there.",
+            ),
+            Mistake(
+                _rows_of_listed_codes,
+                "An unlisted code became a row of zeros. It belongs in the last column.",
+            ),
+            Mistake(
+                lambda x, known: x[:, np.newaxis] == known,
+                "The column for unlisted codes is missing.",
+            ),
+            Mistake(
+                lambda x, known: one_hot((x[:, np.newaxis] == known).argmax(1), len(known) + 1),
+                "An unlisted code joined the first class. Where nothing matches, argmax gives 0.",
+            ),
+            Mistake(
+                lambda x, known: _encode_codes(x[np.isin(x, known)], known),
+                "You dropped the unlisted codes. Every code needs its row.",
+            ),
+            Mistake(
+                lambda x, known: one_hot([list(known).index(code) for code in x], len(known) + 1),
+                "This batch holds a code that is not in `known`. It belongs in the last column.",
+            ),
+            Mistake(_columns, "These are the right columns. Now make each into a one-hot row."),
+            Mistake(
+                lambda x, known: one_hot(np.minimum(x, len(known)), len(known) + 1),
+                "You used the code itself as a column. Use its position in `known`.",
+            ),
+            Mistake(
+                lambda x, known: one_hot(
+                    np.minimum(_columns(x, known), len(known) - 1), len(known) + 1
+                ),
+                "An unlisted code joined the last known class. It has a column after that one.",
             ),
         ],
     ),

@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from catlib import Multinomial
 from catlib_book._grading.attempt import Attempt, as_real_array, describe
 from catlib_book._grading.exercise import (
     BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -18,9 +20,10 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
+from catlib_book.exercises._01_categorical import require_distribution
 from catlib_book.exercises._shared import EPSILONS
 
-DRAWS = 3000
+DRAWS = 800
 
 
 def _expected(counts: Any, p: Any) -> Any:
@@ -35,12 +38,19 @@ def _terms(counts: Any, expected: Any) -> Any:
     return (counts - expected) ** 2 / expected
 
 
+def _padded_pearson(epsilon: float, counts: Any, p: Any) -> Any:
+    expected = _expected(counts, p)
+    return ((counts - expected) ** 2 / (expected + epsilon)).sum(axis=-1)
+
+
 def _pearson_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     return [
         case(_pearson, counts=[7, 1], p=[0.5, 0.5]),
         case(_pearson, counts=[5, 2, 3], p=[0.2, 0.3, 0.5]),
         case(_pearson, counts=[[7, 1], [5, 15], [2, 2]], p=[0.5, 0.5]),
+        case(_pearson, counts=[10, 0], p=[0.5, 0.5]),
+        case(_pearson, counts=[9, 1], p=[1 - 2**-40, 2**-40]),
         *(
             case(_pearson, counts=rng.integers(1, 50, size=(4, c)), p=rng.dirichlet(np.ones(c)))
             for c in range(2, 12)
@@ -80,6 +90,7 @@ def _overflow_cases() -> list[Case]:
         case(_logpmf, counts=[700, 500], p=[0.5, 0.5]),
         case(_logpmf, counts=[2, 1, 0], p=[0.5, 0.5, 0.0]),
         case(_logpmf, counts=[2, 1, 1], p=[0.5, 0.5, 0.0]),
+        case(_logpmf, counts=[1, 2], p=[1.0, 1e-300]),
         *(
             case(_logpmf, counts=rng.integers(2000, size=c), p=rng.dirichlet(np.ones(c)))
             for c in range(2, 11)
@@ -87,18 +98,59 @@ def _overflow_cases() -> list[Case]:
     ]
 
 
+def _whole_number_pmf(counts: Any, p: Any) -> Any:
+    orders = math.factorial(sum(counts))
+    for count in counts:
+        orders //= math.factorial(count)
+    return orders * np.prod(np.power(p, counts))
+
+
+ONE_EACH = "Give one probability for each count."
+NOT_COUNTS = "The counts are whole numbers, none negative, with a total of at most 2,000."
+TOO_MANY_ORDERS = "The number of orders overflowed a float. We asked for a silent 0: use fewer."
+NOT_ZERO = "The result is not 0. Which of the two factors could be too small for a float?"
+TOO_UNLIKELY = (
+    "You got 0, but the true probability is below 1e-100. Keep the product only just too small "
+    "for a float, and make the number of orders as large as you can."
+)
+
+
+def _admit_outcome(counts: Any, p: Any) -> tuple[list[int], Any]:
+    if len(counts) != len(p):
+        raise BadAnswer(ONE_EACH)
+    if (counts < 0).any() or counts.sum() > 2000 or (counts % 1).any():
+        raise BadAnswer(NOT_COUNTS)
+    require_distribution(p, "p", tolerance=1e-9)
+    return counts.astype(int).tolist(), p
+
+
+def _true_pmf(counts: list[int], p: Any) -> Any:
+    return np.exp(_logpmf(np.array(counts), p))
+
+
+def _judge_underflow(result: Any, counts: list[int], p: Any) -> str:
+    if isinstance(result, OverflowError):
+        return TOO_MANY_ORDERS
+    return NOT_ZERO if result else TOO_UNLIKELY if _true_pmf(counts, p) < 1e-100 else ""
+
+
 class BinomialsOnly:
     """A generator that allows one binomial draw for each class, as the exercise does."""
 
-    def __init__(self, rng: np.random.Generator, allowance: int) -> None:
-        self._rng, self._allowance = rng, allowance
+    def __init__(self, draw: Function, allowance: int) -> None:
+        self._draw, self.allowance = draw, allowance
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):  # NumPy and Python probe for these
+            raise AttributeError(name)
+        raise BadAnswer(f"This exercise allows `rng.binomial` alone, and not `rng.{name}`.")
 
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        self._allowance -= 1
-        if self._allowance < 0:
+        self.allowance -= 1
+        if self.allowance < 0:
             raise BadAnswer("This exercise allows at most one binomial draw for each class.")
         try:
-            return self._rng.binomial(n, p, size)
+            return self._draw(n, p, size)
         except ValueError:
             if np.isnan(p).any():
                 raise BadAnswer("A share was NaN. Was it 0 / 0, with nothing left?") from None
@@ -107,15 +159,39 @@ class BinomialsOnly:
             raise
 
 
-def _draws(sampler: Function, n: int, p: list[float]) -> Any:
-    rng, draws = np.random.default_rng(0), []
-    for _ in range(DRAWS):
-        draw = sampler(n, np.array(p), BinomialsOnly(rng, len(p)))
-        counts = as_real_array(draw)
-        if counts is None or counts.shape != (len(p),) or (counts % 1).any():
-            raise BadAnswer(f"A draw should be {len(p)} whole numbers, not {describe(draw)}.")
-        draws.append(counts)
-    return np.array(draws)
+def _as_counts(draws: list[Any], n_classes: int) -> Any:
+    counts = as_real_array(draws)
+    if counts is None or counts.shape != (len(draws), n_classes) or (counts % 1).any():
+        raise BadAnswer(f"A draw should be {n_classes} whole numbers, not {describe(draws[0])}.")
+    return counts
+
+
+def _draws(sampler: Function, n: int, p: list[float], binomial: Function, times: int) -> Any:
+    rng = BinomialsOnly(binomial, len(p))
+    draws = [sampler(n, np.array(p), rng)]
+    _as_counts(draws, len(p))
+    if rng.allowance == len(p):
+        raise BadAnswer("Your function never called `rng.binomial`.")
+    draws += [sampler(n, np.array(p), BinomialsOnly(binomial, len(p))) for _ in range(times - 1)]
+    return _as_counts(draws, len(p))
+
+
+def _unluckiest_case(n: int, p: list[float]) -> Case:
+    """Make a share that falls short of 1 lose its trials, however seldom it really would."""
+
+    def fewest(trials: Any, share: Any, size: Any) -> Any:
+        return np.random.default_rng(0).binomial(trials, np.floor(share), size)
+
+    def run(sampler: Function) -> object:
+        return _draws(sampler, n, p, fewest, times=1)[0, np.greater(p, 0)].sum()
+
+    return Case(
+        f"n = {n}\np = {p}\nthe total count of the possible classes, when each binomial draw "
+        "happens to be as small as it can be",
+        run,
+        Attempt(n),
+        actual_label="Your draw gave",
+    )
 
 
 def _sampler_cases(n: int, p: list[float], *wanted: str) -> list[Case]:
@@ -136,7 +212,7 @@ def _sampler_cases(n: int, p: list[float], *wanted: str) -> list[Case]:
 
         def run(sampler: Function) -> object:
             if id(sampler) not in drawn:
-                drawn[id(sampler)] = _draws(sampler, n, p)
+                drawn[id(sampler)] = _draws(sampler, n, p, np.random.default_rng(0).binomial, DRAWS)
             return np.round(summarise(drawn[id(sampler)]), 3)
 
         return Case(
@@ -158,6 +234,8 @@ def _chain_cases() -> list[Case]:
         *_sampler_cases(10**9, [0.1, 0.2, 0.3, 0.4], *moments),
         *_sampler_cases(10, [0.5, 0.5, 0.0, 0.0], "the largest count of an impossible class"),
         *_sampler_cases(10, [0.0, 0.3, 0.3, 0.4, 0.0], "the mean counts"),
+        *_sampler_cases(10, [0.8, 0.2, 0.0], "the largest count of an impossible class"),
+        _unluckiest_case(10, [0.5, 0.5, 0.0, 0.0]),
     ]
 
 
@@ -176,26 +254,49 @@ def _chain_without_a_remainder(n: int, shares: Any, rng: Any) -> list[int]:
     return _chain(n, [*shares, 1], rng)[:-1]
 
 
+def _shares_of_one_less_total(p: Any) -> Any:
+    return np.nan_to_num(p / (1 - np.r_[0, p.cumsum()[:-1]]))
+
+
 def _shares_by_subtraction(p: Any) -> Any:
     left = np.subtract.accumulate([1.0, *p[:-1]])
     return np.where(left > 0, p / left, 0)
 
 
+_LOGGED = np.array([105, 81, 96, 90, 105, 123])
+_LOGGED_CHI_SQUARED = float(_terms(_LOGGED, 100).sum())
 _N_KL = 600 * np.log(1.2) + 400 * np.log(0.8)
 _REMAINDERS = np.log(1000 / (2 * np.pi * 600 * 400)) / 2
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "pmf-by-hand",
         expected=0.18,
         hint="Multiply the probability of one sequence with these counts by the number of them.",
         mistakes=[
             Mistake(0.015, "That is one particular order. How many orders give these counts?"),
-            Mistake(0.36, "4! counts each sequence twice: swapping the two reds changes nothing."),
-            Mistake(0.09, "3! orders the three colours, but there are four spins to arrange."),
+            Mistake(
+                0.36,
+                "That is twice the answer. 4! counts each order twice, since swapping the reds "
+                "changes nothing. Or did you multiply by red's probability only once?",
+            ),
+            Mistake(
+                0.09,
+                "That allows for 6 orders. 4-choose-2 places the reds but not the other two "
+                "spins, and 3! orders three colours where there are four spins. List the orders.",
+            ),
             Mistake(12, "That is the number of sequences. How likely is each of them?"),
-            Mistake(0.03, "Red comes up twice, and the four spins can come in many orders."),
-            Mistake(0.06, "The green and the blue can also swap places."),
+            Mistake(
+                0.03,
+                "That is too small. Red's probability comes in twice, and the four spins can "
+                "come in many more than two orders.",
+            ),
+            Mistake(
+                0.06,
+                "That allows for 4 orders. The green has four places to go: how many does that "
+                "leave for the blue?",
+            ),
+            Mistake(0.72, "Red's probability comes in twice, and 4! counts each order twice."),
         ],
     ),
     NumberExercise(
@@ -290,6 +391,19 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda x, p: ((x / _expected(x, p) - 1) ** 2).sum(axis=-1),
                 "You squared the denominator too. Only the gap is squared.",
             ),
+            Mistake(
+                lambda x, p: np.where(x > 0, _terms(x, _expected(x, p)), 0).sum(axis=-1),
+                "You left out a class whose count is 0. It missed its expected count too.",
+            ),
+            *variants(
+                "A small constant in the denominator is not small beside a rare class's expected "
+                "count. The probabilities are positive, so none is needed.",
+                *(partial(_padded_pearson, epsilon) for epsilon in EPSILONS[:5]),
+            ),
+            Mistake(
+                lambda x, p: (abs(x - _expected(x, p)) / _expected(x, p)).sum(axis=-1),
+                "You took the size of each gap. Pearson squares it.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -300,6 +414,16 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda x, p: np.log(_factorial(x.sum()) / _factorial(x).prod() * (p**x).prod()),
                 "171! is too large for a float, and the logarithm came too late to help.",
+            ),
+            Mistake(
+                lambda x, p: np.log(_whole_number_pmf(x, p)),
+                "The number of orders is too large for a float, and the logarithm came too late.",
+            ),
+            *variants(
+                "`math.log` refuses a probability of 0. Decide what such a class adds, when its "
+                "count is 0 and when it is not, before you take a logarithm.",
+                lambda x, p: _log_coefficient(x) + x @ list(map(math.log, p)),
+                lambda x, p: _log_coefficient(x) + x[x > 0] @ list(map(math.log, p[x > 0])),
             ),
             Mistake(
                 lambda x, p: _log_coefficient(x) + np.log((p**x).prod()),
@@ -315,7 +439,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "You dropped an impossible class, but here it has a count. Can that happen?",
             ),
             *variants(
-                "The gamma function is shifted by one: gammaln(k) is log (k - 1)!.",
+                "The gamma function is shifted by one: `lgamma(k)` is log (k - 1)!.",
+                lambda x, p: math.lgamma(x.sum()) - sum(map(math.lgamma, x)) + x @ np.log(p),
                 lambda x, p: _log_gamma(x.sum()) - _log_gamma(x).sum() + _x_log_y(x, p).sum(),
                 lambda x, p: _logpmf(x, p) - np.log(x.sum()),
             ),
@@ -325,7 +450,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             Mistake(
                 lambda x, p: _log_coefficient(x) + _x_log_y(p, x).sum(),
-                "The arguments are swapped: xlogy(x, y) is x log y, so the counts come first.",
+                "Each term is a count times the logarithm of a probability. You have the reverse.",
             ),
             Mistake(
                 lambda x, p: _x_log_y(x, p).sum(),
@@ -342,6 +467,18 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda x, p: np.exp(_logpmf(x, p)),
                 "That is the probability. We asked for its logarithm.",
+            ),
+            Mistake(
+                lambda x, p: _log_coefficient(x) + np.nan_to_num(x * np.log(p)).sum(),
+                "`np.nan_to_num` also replaces infinities, and this outcome is impossible.",
+            ),
+            Mistake(
+                lambda x, p: _log_coefficient(x) + np.log(p[x > 0]).sum(),
+                "Each probability is raised to its count, so its logarithm is multiplied by it.",
+            ),
+            Mistake(
+                lambda x, p: _logpmf(x, p) + 2 * _log_gamma(x + 1).sum(),
+                "The counts' factorials divide, so their logarithms are subtracted.",
             ),
         ],
     ),
@@ -436,11 +573,18 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "You kept the probability that is left by subtracting, and rounding made a share "
                 "slightly larger than 1. Is there another way to find what is left?",
                 lambda n, p, rng: _chain(n, _shares_by_subtraction(p), rng),
+                lambda n, p, rng: _chain(n, _shares_of_one_less_total(p), rng),
                 lambda n, p, rng: _chain_without_a_remainder(n, _shares_by_subtraction(p), rng),
             ),
             Mistake(
                 lambda n, p, rng: np.round(n * p),
-                "These are the expected counts, the same every time. A sample varies.",
+                "The counts must vary from draw to draw, and all their randomness must come "
+                "from the generator that you are given.",
+            ),
+            Mistake(
+                lambda n, p, rng: _chain(n, p / (p[::-1].cumsum()[::-1] + 1e-12), rng),
+                "The last possible class must take every trial that is left, so its share must "
+                "be exactly 1. An epsilon or a clip lets a trial slip past it.",
             ),
             Mistake(
                 lambda n, p, rng: [rng.binomial(n, share) for share in np.fmin(_shares(p), 1)],
@@ -455,6 +599,57 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda n, p, rng: [*_chain(n, np.fmin(_shares(p), 1), rng)[:-1], 0],
                 "The last class got nothing. It should take whatever is left.",
             ),
+            Mistake(
+                lambda n, p, rng: _chain(n, np.fmin(p / (1 - np.r_[0, p[:-1]]), 1), rng),
+                "Your shares allow for the class just before. All earlier classes are ruled out.",
+            ),
+        ],
+    ),
+    NumberExercise(
+        "suspect-die",
+        expected=_LOGGED_CHI_SQUARED / 3,
+        hint="Find what all the logged counts have in common. Then work out the real counts, and "
+        "the real number of throws.",
+        mistakes=[
+            Mistake(_LOGGED_CHI_SQUARED, "That treats the 600 entries as 600 independent throws."),
+            Mistake(5, "That is a fair die's average. We asked for the first run's own value."),
+            Mistake(
+                _LOGGED_CHI_SQUARED / 9,
+                "The squared gaps shrink ninefold, but their denominators shrink too.",
+            ),
+            Mistake(
+                _terms(_LOGGED / 3, 100).sum(),
+                "You corrected the counts. The expected counts need the same correction.",
+            ),
+            Mistake(
+                _LOGGED_CHI_SQUARED * 3, "The fault made χ² too large, so undoing it lowers χ²."
+            ),
+            Mistake(
+                _LOGGED_CHI_SQUARED / 2,
+                "Halving would leave the average χ² near 7.5, and some counts would not be whole.",
+            ),
+            Mistake(
+                _LOGGED_CHI_SQUARED * 5 / 14.9,
+                "That rescales by the noisy average. The counts reveal the exact factor.",
+            ),
+            Mistake(3, "That is the factor by which the log is wrong. What is the corrected χ²?"),
+        ],
+    ),
+    BreakExercise(
+        "vanishing-pmf",
+        inputs={"counts": 1, "p": 1},
+        admit=_admit_outcome,
+        faulty=_whole_number_pmf,
+        judge=_judge_underflow,
+        right=_true_pmf,
+        explanation="The probability of one sequence underflowed to 0 before the number of orders "
+        "could lift it back. Both factors must stay in logarithms.",
+        mistakes=[
+            Mistake(([500, 500], [0.5, 0.5]), NOT_ZERO),
+            Mistake(([600, 600], [0.5, 0.5]), TOO_MANY_ORDERS),
+            *variants(TOO_UNLIKELY, ([2000, 0], [0.5, 0.5]), ([1, 1], [1, 0])),
+            *variants(NOT_COUNTS, ([5000, 5000], [0.5, 0.5]), ([0.5, 1], [0.5, 0.5])),
+            Mistake(([1, 2, 3], [0.5, 0.5]), ONE_EACH),
         ],
     ),
 ]
