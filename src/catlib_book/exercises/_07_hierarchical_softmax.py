@@ -11,7 +11,9 @@ from catlib import HierarchicalSoftmax, Tree, log_sigmoid, sigmoid
 from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
     BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -19,10 +21,16 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
+from catlib_book.exercises._lists import listed
+from catlib_book.exercises._shared import EPSILONS
 
 
 def _log_p(vectors: Any, signs: Any, h: Any) -> Any:
     return log_sigmoid(signs * (vectors @ h)).sum()
+
+
+def _padded_log_p(epsilon: float, vectors: Any, signs: Any, h: Any) -> Any:
+    return np.log(sigmoid(signs * (vectors @ h)) + epsilon).sum()
 
 
 def _gradients(vectors: Any, signs: Any, h: Any) -> Any:
@@ -38,7 +46,11 @@ def _path_cases(reference: Function) -> list[Case]:
     return [
         case(reference, vectors=[[1.0, 0.0]], signs=[1], h=[2.0, 3.0]),
         case(reference, vectors=[[1.0, 0.0], [0.5, -1.0]], signs=[1, -1], h=[2.0, 3.0]),
-        case(reference, vectors=[[400.0, 0.0]], signs=[-1], h=[2.0, 3.0]),
+        *(
+            case(reference, vectors=[[weight, 0.0]], signs=[sign], h=[2.0, 3.0])
+            for weight in (400.0, -400.0)
+            for sign in (-1, 1)
+        ),
         *(
             case(
                 reference,
@@ -64,7 +76,7 @@ def _search_case(tree: Tree, p_left: Any, k: int, allowance: int | None = None) 
                 raise BadAnswer(f"You asked about more than {allowance} of the inner nodes.")
             return float(p_left[row])
 
-        return search(tree.children.copy(), ask, k)
+        return listed(search(tree.children.copy(), ask, k))
 
     shown = f"children = {describe(tree.children)}\np_left gives {describe(p_left)}\nk = {k}"
     return Case(shown, run, Attempt(np.argsort(-log_p)[:k]))
@@ -104,7 +116,72 @@ def _descend_greedily(children: Any, p_left: Function, k: int) -> list[int]:
     return _best_first(children, p_left, 1, lambda turns: -len(turns) - turns[-1])
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+def _step(scores: Any, rows: Any, signs: Any, rate: float, pool: Function = np.sum) -> Any:
+    """Move each visited node's score against the errors there, which `pool` makes into one."""
+    errors, moved = sigmoid(scores[rows]) - (signs > 0), scores.copy()
+    for row in np.unique(rows):
+        moved[row] -= rate * pool(errors[rows == row])
+    return moved
+
+
+def _step_by_step(scores: Any, rows: Any, signs: Any, rate: float) -> Any:
+    for row, sign in zip(rows, signs, strict=True):
+        scores = _step(scores, np.array([row]), np.array([sign]), rate)
+    return scores
+
+
+def _step_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+
+    def drawn(V: int, n_words: int) -> Case:
+        paths = map(Tree.random(V, rng=rng).path, rng.integers(V, size=n_words))
+        rows, signs = map(np.concatenate, zip(*paths, strict=True))
+        return case(_step, scores=rng.normal(size=V - 1), rows=rows, signs=signs, rate=0.1)
+
+    return [
+        case(_step, scores=[0.0], rows=[0], signs=[1], rate=0.5),
+        case(_step, scores=[0.0, 1.0, 0.0], rows=[2, 0], signs=[1, -1], rate=0.5),
+        case(_step, scores=[0.0], rows=[0, 0, 0, 0], signs=[1, 1, 1, -1], rate=0.5),
+        *(drawn(V, n_words) for V in (3, 8, 20) for n_words in (2, 5, 12)),
+        case(_step, scores=[800.0, -800.0, 0.0], rows=[0, 1, 0], signs=[-1, 1, 1], rate=0.5),
+    ]
+
+
+_NOT_EIGHT = "The tree has eight words, so `p` needs eight probabilities."
+_NOT_A_DIE = "Probabilities are 0 or more, and add up to 1."
+_BEAM_WON = (
+    "The search found a likeliest word. To lose it, the beam must fill up with two groups that "
+    "each outweigh the best word's group, and yet hold only less likely words."
+)
+_SMALL_LOSS = (
+    "The search did miss the likeliest word, but that word's probability is below 0.3. Take "
+    "probability from the words that play no part."
+)
+
+
+def _eight_probabilities(p: Any) -> tuple[Any]:
+    if len(p) != 8:
+        raise BadAnswer(_NOT_EIGHT)
+    if p.min() < 0 or abs(p.sum() - 1) > 1e-6:
+        raise BadAnswer(_NOT_A_DIE)
+    return (p,)
+
+
+def _beam_search(p: Any) -> int:
+    beam = [np.arange(8)]
+    for _ in range(3):
+        halves = [half for group in beam for half in np.split(group, 2)]
+        beam = sorted(halves, key=lambda half: -p[half].sum())[:2]
+    return int(beam[0][0])
+
+
+def _judge_beam(found: int, p: Any) -> str:
+    if p[found] > p.max() - 1e-12:
+        return _BEAM_WON
+    return _SMALL_LOSS if p.max() < 0.3 - 1e-12 else ""
+
+
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "path-by-hand",
         expected=0.43 * 0.32 * 0.28,
@@ -130,7 +207,11 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         rtol=0,
         hint="Find the least number of halvings that brings 50,257 down to 1. Then count nodes.",
         mistakes=[
-            Mistake(16, "That is the number of decisions. L(w) counts nodes, with both ends."),
+            Mistake(
+                16,
+                "That is one too few. Did you round the number of decisions up? And "
+                "L(w) counts nodes, with both ends.",
+            ),
             Mistake(15, "Fifteen decisions can tell only 32,768 words apart."),
             *variants(
                 "The tree halves at each level, so the logarithm is to base 2.",
@@ -142,7 +223,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 np.log2(50_257),
                 np.log2(50_257) + 1,
             ),
-            Mistake(18, "You counted one end twice. A path with one decision has two nodes."),
+            Mistake(18, "That is one too many. A path with one decision has two nodes."),
             Mistake(50_257, "That is the longest path in a chain. This tree is balanced."),
         ],
     ),
@@ -163,7 +244,13 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(lambda v, s, h: _log_p(v, 1, h), "You treated every turn as a left turn."),
             Mistake(
                 lambda v, s, h: np.log(sigmoid(s * (v @ h))).sum(),
-                "A probability underflowed before you took its logarithm. Stay in log space.",
+                "A large score overflowed an exponential, or underflowed a probability, before you "
+                "took the logarithm. Stay in log space.",
+            ),
+            *variants(
+                "An epsilon or a clip puts a floor under log p, and the true value is far below "
+                "it. Stay in log space, and no floor is needed.",
+                *(partial(_padded_log_p, epsilon) for epsilon in EPSILONS),
             ),
             Mistake(
                 lambda v, s, h: np.exp(_log_p(v, s, h)),
@@ -217,6 +304,17 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 lambda v, s, h: _from_errors(-s * sigmoid(s * (v @ h)), v, h),
                 "Your errors grow as a turn gets likelier. The slope of log σ(x) is not σ(x).",
             ),
+            *variants(
+                "A large score overflowed an exponential, and inf / inf is nan. `sigmoid` is safe.",
+                lambda v, s, h: _from_errors(np.exp(v @ h) / (1 + np.exp(v @ h)) - (s > 0), v, h),
+                lambda v, s, h: _from_errors(
+                    -s * np.exp(-s * (v @ h)) / (1 + np.exp(-s * (v @ h))), v, h
+                ),
+            ),
+            Mistake(
+                lambda v, s, h: _gradients(v, s, h)[:-1],
+                "These are the rows for the node vectors. One more row, for h, goes below them.",
+            ),
             Mistake(
                 lambda v, s, h: np.roll(_gradients(v, s, h), 1, axis=0),
                 "The row for h comes last, after the node vectors.",
@@ -238,10 +336,75 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         "probability. How much can the word itself have then?",
         mistakes=[
             Mistake(0.4, "That is the chapter's example. Can you make it more extreme?"),
+            *variants(
+                "Greedy descent can miss a word that likely, and a slightly likelier one too. "
+                "Which number can you approach but never pass?",
+                0.45,
+                0.49,
+                0.499,
+            ),
             Mistake(0.25, "The coins below the missed turn need not be fair."),
             Mistake(1, "If one word has nearly all the probability, can any turn go wrong?"),
             Mistake(1 / 3, "The chapter already misses a likelier word than that."),
             Mistake(0, "We asked how likely a missed word can be, not how unlikely a found one."),
+        ],
+    ),
+    BreakExercise(
+        "break-the-beam",
+        inputs={"p": 1},
+        admit=_eight_probabilities,
+        faulty=_beam_search,
+        judge=_judge_beam,
+        right=lambda p: int(p.argmax()),
+        explanation="Two pairs of middling words filled the beam, and pushed out the pair that "
+        "held the best word. Best-first search throws nothing away, so it can go back.",
+        mistakes=[
+            Mistake([0.4, 0.3, 0.3], _NOT_EIGHT),
+            Mistake([0.3, 0, 0.2, 0.2, 0.2, 0.2, 0, 0], _NOT_A_DIE),
+            Mistake([0.4, 0, 0, 0, 0.3, 0.3, 0, 0], _BEAM_WON),
+            Mistake([0.125] * 8, _BEAM_WON),
+            Mistake([0.2, 0, 0.15, 0.15, 0.15, 0.15, 0.1, 0.1], _SMALL_LOSS),
+        ],
+    ),
+    FunctionExercise(
+        "repair-the-batch",
+        _step_cases,
+        hint="Work out by hand what the trial's decisions should add up to at one node, and "
+        "compare that with how far your function moves it.",
+        mistakes=[
+            Mistake(
+                partial(_step, pool=lambda errors: errors[-1]),
+                "Each node moved by the error of its last visit alone, as in the broken run. What "
+                "does `x[rows] -= ...` do when a row is listed twice?",
+            ),
+            Mistake(
+                _step_by_step,
+                "You moved the score after each decision, so later errors saw a changed score. "
+                "That is stochastic descent. Here all the errors use the scores that came in.",
+            ),
+            Mistake(
+                partial(_step, pool=np.mean),
+                "You averaged the errors at each node. The loss is a sum, so they add up.",
+            ),
+            Mistake(
+                lambda scores, rows, signs, rate: _step(scores, rows, signs, rate / len(rows)),
+                "You divided by the number of decisions. The loss is their sum, not their mean.",
+            ),
+            *variants(
+                "Your step goes uphill. The errors and the direction of the step were right.",
+                lambda scores, rows, signs, rate: _step(scores, rows, signs, -rate),
+                lambda *given: _step(*given, pool=lambda errors: -errors[-1]),
+            ),
+            Mistake(
+                lambda scores, rows, signs, rate: _step(scores, rows, signs, 1),
+                "The rate has dropped out of your step.",
+            ),
+            Mistake(
+                lambda scores, rows, signs, rate: (
+                    scores - rate * np.bincount(rows, sigmoid(scores[rows]) - signs, len(scores))
+                ),
+                "The target for a right turn is 0, although its sign is -1.",
+            ),
         ],
     ),
     FunctionExercise(

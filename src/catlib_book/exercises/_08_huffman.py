@@ -1,5 +1,6 @@
 """Checks for chapter 8."""
 
+import operator
 from bisect import insort
 from functools import partial
 from typing import Any
@@ -10,13 +11,16 @@ from catlib import Tree
 from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
     BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
     NumberExercise,
     variants,
 )
+from catlib_book.exercises._lists import listed
 from catlib_book.exercises._shared import summarise, summarise_tree
 
 
@@ -58,7 +62,7 @@ def _coding_cases(*, decoding: bool) -> list[Case]:
         name, given, expected = ("bits", bits, leaves) if decoding else ("leaves", leaves, bits)
         return Case(
             f"children = {describe(children)}\n{name} = {given}",
-            lambda function: function(children.copy(), np.array(given)),
+            lambda function: listed(function(children.copy(), np.array(given))),
             Attempt(expected),
         )
 
@@ -72,48 +76,168 @@ def _deep_case(V: int) -> Case:
         if len(counts) != V or any(count < 1 or count % 1 for count in counts):
             raise BadAnswer(f"We need {wanted}, not {describe(counts)}.")
         depth, limit = int(Tree.huffman(counts).depths.max()), int(2 * 1.7**V)
-        if depth == V - 1 and sum(counts) > limit:
-            raise BadAnswer(f"The depth is right, but the total, {sum(counts)}, is over {limit}.")
+        total = sum(map(int, counts))  # NumPy's integers could wrap round
+        if depth == V - 1 and total > limit:
+            raise BadAnswer(f"The depth is right, but the total, {total}, is over {limit}.")
         return depth
 
     return Case(
         f"V = {V}\nthe depth of Huffman's tree",
-        lambda function: summarise(function(V), depth_of, wanted),
+        lambda function: summarise(listed(function(V)), depth_of, wanted),
         Attempt(V - 1),
         actual_label="Your counts gave",
     )
 
 
-def _merge_case(counts: list[int]) -> Case:
+def _merge_case(counts: list[int], call: Function = lambda f, counts: f(np.array(counts))) -> Case:
     def cost(tree: Tree) -> int:
         return int(tree.depths @ counts)
 
     return Case(
-        f"counts = {counts}\nthe cost of the tree, Σ count × depth",
-        lambda function: summarise_tree(function(np.array(counts)), len(counts), cost),
+        f"counts = {describe(np.array(counts))}\nthe cost of the tree, Σ count × depth",
+        lambda function: summarise_tree(listed(call(function, counts)), len(counts), cost),
         Attempt(cost(Tree.huffman(counts))),
         actual_label="Your tree costs",
     )
+
+
+def _with_few_comparisons(function: Function, counts: list[int]) -> object:
+    """Call `function` on counts that notice when they, or sums of them, are compared."""
+    allowance, made = 7 * len(counts), 0
+
+    def compared(test: Function) -> Function:
+        def method(one: int, other: object) -> object:
+            nonlocal made
+            if (made := made + 1) > allowance:
+                raise BadAnswer(f"You compared weights more than {allowance} times.")
+            return test(int(one), int(other) if isinstance(other, int) else other)
+
+        return method
+
+    class Weight(int):
+        def __add__(self, other: Any) -> Any:
+            return Weight(int(self) + int(other)) if isinstance(other, int) else int(self) + other
+
+        __radd__ = __add__
+        __lt__, __le__ = compared(operator.lt), compared(operator.le)
+        __gt__, __ge__ = compared(operator.gt), compared(operator.ge)
+
+    try:
+        return listed(function(np.array([Weight(count) for count in counts], dtype=object)))
+    except (TypeError, ValueError):  # some NumPy functions refuse objects, which is no fault
+        return function(np.array(counts))
 
 
 def _merge_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     fixed = [[1, 2], [1, 2, 4], [3, 3, 4, 4], [1, 1, 4, 9], [1, 1, 1, 1, 5, 5], [0, 0, 1]]
     drawn = [sorted((1000 // rng.integers(1, 200, V)).tolist()) for V in range(5, 40, 2)]
-    return [_merge_case(counts) for counts in [*fixed, *drawn]]
+    many = sorted(rng.integers(1000, 3000, 1500).tolist())
+    return [*map(_merge_case, [*fixed, *drawn]), _merge_case(many, _with_few_comparisons)]
 
 
 def _merge_in_order(counts: Any, put: Function, weigh: Function = sum) -> list[list[int]]:
     """Keep joining the first two nodes of one queue, into which `put` returns their parent."""
     queue, children = [(count, leaf) for leaf, count in enumerate(counts)], []
     for parent in range(len(counts), 2 * len(counts) - 1):
-        (first, left), (second, right), *queue = queue
+        (first, left), (second, right) = queue.pop(0), queue.pop(0)
         children.append([left, right])
         put(queue, (weigh([first, second]), parent))
     return children
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+def _merge_in_pairs(counts: Any) -> list[list[int]]:
+    """Take both children from the queue with the lighter front, whenever it holds two."""
+    leaves = [(count, leaf) for leaf, count in enumerate(counts)]
+    merged: list[tuple[int, int]] = []
+    children = []
+    for parent in range(len(counts), 2 * len(counts) - 1):
+        lighter, other = sorted([leaves, merged], key=lambda queue: queue[:1] or [(np.inf, 0)])
+        (first, left), (second, right) = lighter.pop(0), (lighter or other).pop(0)
+        children.append([left, right])
+        merged.append((first + second, parent))
+    return children
+
+
+_CODE = ["11", "01", "101", "100", "001", "0001", "0000"]
+_NOT_TEN = "The message must have from 10 to 100 words."
+_NOT_WORDS = "Give each word as its number, from 0 to 6."
+_ONE_WORD_HURT = (
+    "The damaged first code word is another code word of the same length, so the decoder never "
+    "loses its place. Which first words turn into something longer or shorter?"
+)
+_RECOVERED = (
+    "The decoder lost its place, but later finished a word just where one of yours ends. Follow "
+    "the bits that it has left over, and choose each next word so that some are left again."
+)
+_RIGHT_BY_LUCK = (
+    "The decoder never found its place again, but some words came out right by luck. A run of "
+    "equal bits reads the same from anywhere, so try two words in turn."
+)
+
+
+def _as_message(message: Any) -> tuple[list[int]]:
+    if not 10 <= len(message) <= 100:
+        raise BadAnswer(_NOT_TEN)
+    if not np.isin(message, range(len(_CODE))).all():
+        raise BadAnswer(_NOT_WORDS)
+    return (message.astype(int).tolist(),)
+
+
+def _garbled(message: list[int]) -> list[int]:
+    bits = "".join(_CODE[word] for word in message)
+    received, piece = [], ""
+    for bit in str(1 - int(bits[0])) + bits[1:]:
+        piece += bit
+        if piece in _CODE:
+            received.append(_CODE.index(piece))
+            piece = ""
+    return received
+
+
+def _judge_damage(received: list[int], message: list[int]) -> str:
+    found, true = (np.cumsum([len(_CODE[w]) for w in words]) for words in (received, message))
+    if found[0] == true[0]:
+        return _ONE_WORD_HURT
+    if np.isin(found, true).any():
+        return _RECOVERED
+    return _RIGHT_BY_LUCK if any(map(operator.eq, received, message)) else ""
+
+
+_NOT_COUNTS = "Give from 2 to 50 counts, each a whole number from 1 to a million."
+_TOO_FEW = "Halving is as cheap as Huffman's tree here. It takes at least five words to beat it."
+_HALVING_TIES = (
+    "Halving is as cheap as Huffman's tree here. Try one word that deserves a path of one "
+    "decision, but that is far enough below half of the total to be given a partner."
+)
+
+
+def _as_counts(counts: Any) -> tuple[Any]:
+    whole = (counts >= 1) & (counts <= 1e6) & (counts == counts.round())
+    if not (2 <= len(counts) <= 50 and whole.all()):
+        raise BadAnswer(_NOT_COUNTS)
+    return (counts.astype(np.int64),)
+
+
+def _halving_cost(counts: Any) -> int:
+    if len(counts) == 1:
+        return 0
+    counts, total = np.sort(counts), sum(counts)
+    cut = 1 + np.argmin(abs(np.cumsum(counts)[:-1] - total / 2))
+    return int(total + _halving_cost(counts[:cut]) + _halving_cost(counts[cut:]))
+
+
+def _least_cost(counts: Any) -> int:
+    return int(counts @ Tree.huffman(counts).depths)
+
+
+def _judge_halving(cost: int, counts: Any) -> str:
+    if cost > _least_cost(counts):
+        return ""
+    return _TOO_FEW if len(counts) < 5 else _HALVING_TIES
+
+
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "huffman-by-hand",
         expected=5 + 9 + 13 + 18 + 31,
@@ -227,6 +351,38 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
         ],
     ),
+    BreakExercise(
+        "one-bad-bit",
+        inputs={"message": 1},
+        admit=_as_message,
+        faulty=_garbled,
+        judge=_judge_damage,
+        right=lambda message: message,
+        explanation="The decoder stayed out of step to the end, and every piece that it read was "
+        "a valid code word. A code that spends its whole budget has no way to notice an error.",
+        mistakes=[
+            Mistake([5, 0, 0], _NOT_TEN),
+            Mistake([7] * 10, _NOT_WORDS),
+            Mistake([0] * 10, _ONE_WORD_HURT),
+            Mistake([6] + [1] * 9, _RECOVERED),
+            Mistake([5] + [0] * 9, _RIGHT_BY_LUCK),
+        ],
+    ),
+    BreakExercise(
+        "beat-halving",
+        inputs={"counts": 1},
+        admit=_as_counts,
+        faulty=_halving_cost,
+        judge=_judge_halving,
+        right=_least_cost,
+        explanation="An even cut makes one question as informative as it can be, but takes no "
+        "thought for how well the two halves will divide afterwards.",
+        mistakes=[
+            Mistake([0.4, 0.3, 0.3], _NOT_COUNTS),
+            Mistake([5, 3, 2, 1], _TOO_FEW),
+            Mistake([1, 1, 2, 4, 8], _HALVING_TIES),
+        ],
+    ),
     NumberExercise(
         "another-text",
         expected=2.625,
@@ -250,7 +406,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
     ),
     FunctionExercise(
         "deepest-tree",
-        lambda: [_deep_case(V) for V in (3, 4, 5, 6, 8, 12, 20, 45)],
+        lambda: [_deep_case(V) for V in (3, 4, 5, 6, 8, 12, 20, 42)],
         hint="The growing tree must be one of the two lightest at every step. Make each new count "
         "just large enough that it is not picked too early.",
         mistakes=[
@@ -273,7 +429,8 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
     FunctionExercise(
         "two-queues",
         _merge_cases,
-        hint="Compare the fronts of the two queues afresh for each of a merge's two children.",
+        hint="Print the two weights that each merge joins, on the counts above, and find the "
+        "first merge that does not take the two lightest.",
         mistakes=[
             Mistake(
                 lambda counts: _merge_in_order(counts, list.append),
@@ -286,6 +443,15 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda counts: _merge_in_order(counts, insort, weigh=max),
                 "Your merged nodes are too light. Each weighs as much as both its children.",
+            ),
+            Mistake(
+                _merge_in_pairs,
+                "You took both children from one queue. Compare the fronts again for the second.",
+            ),
+            Mistake(
+                lambda counts: _merge_in_order(counts, insort),
+                "Your trees are right, but sorting, searching or a heap does more work for each "
+                "merge as V grows. The lightest node is always at one of two known places.",
             ),
         ],
     ),

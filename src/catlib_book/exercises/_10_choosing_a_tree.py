@@ -1,14 +1,18 @@
 """Checks for chapter 10."""
 
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from catlib import Tree
+from catlib import Tree, log_sigmoid, sigmoid
 from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
+    BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -16,7 +20,7 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
-from catlib_book.exercises._shared import summarise_tree
+from catlib_book.exercises._shared import EPSILONS, summarise_tree
 
 
 def _nearest(points: Any, centres: Any, norm: int = 2) -> Any:
@@ -50,13 +54,88 @@ def _final_centres(points: Any) -> Any:
     return [points[groups == group].mean(axis=0) for group in (0, 1)]
 
 
+def _slow_to_settle() -> Any:
+    """Return points that crowd towards the middle, where the boundary can only creep."""
+    side = -np.log((np.arange(50) + 0.5) / 50)
+    return np.column_stack([np.r_[-side, side[::-1] + 0.01], np.ones(100)])
+
+
 def _two_means_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     return [
         case(_two_means, points=[[1.0, 1.0], [2.0, 1.0], [9.0, 1.0], [10.0, 2.0]]),
         case(_two_means, points=[[1.0, 0.1], [1.0, 0.9], [9.0, 0.2], [8.0, 7.0], [9.0, 3.0]]),
-        *(case(_two_means, points=rng.normal(size=(n, 2 + n % 3))) for n in range(5, 60, 3)),
-        case(_two_means, points=rng.normal(size=(3000, 2))),  # round, so slow to settle
+        *(case(_two_means, points=rng.normal(size=(n, 2 + n % 3))) for n in range(5, 40, 4)),
+        case(_two_means, points=_slow_to_settle()),
+    ]
+
+
+_NOT_POINTS = "Give from 3 to 8 points, each a pair of whole numbers from -1000 to 1000."
+_SAME_START = "The first two points are the starting centres, so they must differ."
+_FOUND_THE_BEST = (
+    "k-means found a best split. Look for a poor split in which every point is nevertheless "
+    "nearer to its own centre than to the other, and start there."
+)
+_NOT_BAD_ENOUGH = (
+    "k-means did settle on a poor split, but its total is less than ten times the best. Can you "
+    "stretch your picture without letting any point change sides?"
+)
+
+
+def _as_points(points: Any) -> tuple[Any]:
+    whole = (abs(points) <= 1000) & (points == points.round())
+    if not (3 <= len(points) <= 8 and points.shape[1] == 2 and whole.all()):
+        raise BadAnswer(_NOT_POINTS)
+    if np.array_equal(points[0], points[1]):
+        raise BadAnswer(_SAME_START)
+    return (points,)
+
+
+def _scatter(points: Any, groups: Any) -> float:
+    sides = points[groups == 0], points[groups == 1]
+    return float(sum(np.square(side - side.mean(axis=0)).sum() for side in sides))
+
+
+def _least_scatter(points: Any) -> float:
+    splits = (np.array([0, *rest]) for rest in product((0, 1), repeat=len(points) - 1))
+    return min(_scatter(points, groups) for groups in splits if groups.any())
+
+
+def _judge_split(found: float, points: Any) -> str:
+    least = _least_scatter(points)
+    if found < least + 1e-6:
+        return _FOUND_THE_BEST
+    return _NOT_BAD_ENOUGH if found < 10 * least - 1e-6 else ""
+
+
+def _node_scores(
+    children: Any, logits: Any, join: Function = np.logaddexp, score: Function = np.subtract
+) -> Any:
+    """Give each node the `join` of its children's totals, and return the `score` of each pair."""
+    totals = list(logits)
+    for left, right in children:
+        totals.append(join(totals[left], totals[right]))
+    return score(*np.array(totals)[children].T)
+
+
+def _from_probabilities(children: Any, logits: Any, *, shift: bool, epsilon: float = 0) -> Any:
+    p = np.exp(logits - shift * logits.max())
+    p = p / p.sum() if shift else p
+    return _node_scores(children, p, np.add, lambda a, b: np.log(a + epsilon) - np.log(b + epsilon))
+
+
+def _score_cases() -> list[Case]:
+    rng, lopsided = np.random.default_rng(0), [[1, 2], [0, 3]]
+    trial = partial(case, _node_scores, atol=1e-9)
+    return [
+        trial(children=[[0, 1]], logits=[3.0, 1.0]),
+        trial(children=lopsided, logits=[2.0, 1.0, 0.0]),
+        *(
+            trial(children=Tree.huffman(rng.random(V)).children.copy(), logits=rng.normal(size=V))
+            for V in range(4, 12)
+        ),
+        trial(children=lopsided, logits=[1002.0, 1001.0, 1000.0]),
+        trial(children=lopsided, logits=[0.0, -800.0, -801.0]),
     ]
 
 
@@ -127,13 +206,21 @@ def _tree_cases() -> list[Case]:
     ]
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "perplexity",
         expected=2**0.2,
         hint="Turn each score into a perplexity, and divide the larger by the smaller.",
         mistakes=[
-            Mistake(7.3 / 7.1, "That is the ratio of the bits. Perplexity is 2 to that power."),
+            Mistake(
+                7.3 / 7.1,
+                "That is the ratio of the bits. Turn each score into its own perplexity first.",
+            ),
+            Mistake(
+                2 ** (7.3 / 7.1),
+                "You divided the exponents. What happens to them when one power of 2 is divided "
+                "by another?",
+            ),
             *variants(
                 "The scores are in bits, so the base is 2.",
                 np.exp(0.2),
@@ -199,6 +286,11 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "You are one too low. Check which k each entry of your array of costs stands for.",
             ),
             Mistake(
+                lambda counts: _best_head(counts) + 1,
+                "You are one too high. The extra class is not one of the head's k words, and "
+                "position 0 of an array may stand for k = 0 or for k = 1.",
+            ),
+            Mistake(
                 lambda counts: _best_head(np.ones_like(counts)),
                 "You weighted the tail by its share of the words. What matters is its tokens.",
             ),
@@ -247,7 +339,7 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
             *variants(
                 "You stopped after a fixed number of rounds. Go on until no point changes sides.",
-                *(partial(_two_means, rounds=rounds) for rounds in (2, 3, 5, 10)),
+                *(partial(_two_means, rounds=rounds) for rounds in (2, 3, 4, 5, 10)),
             ),
             Mistake(
                 partial(_two_means, centre=np.mean),
@@ -263,9 +355,26 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             ),
         ],
     ),
+    BreakExercise(
+        "break-two-means",
+        inputs={"points": 2},
+        admit=_as_points,
+        faulty=lambda points: _scatter(points, _two_means(points)),
+        judge=_judge_split,
+        right=_least_scatter,
+        explanation="Neither step could lower the total, so k-means stopped, far from the best "
+        "split. That is why it is run from several starts.",
+        mistakes=[
+            Mistake([[0, 0, 0], [1, 1, 1], [2, 2, 2]], _NOT_POINTS),
+            Mistake([[0, 0], [0, 0], [5, 5]], _SAME_START),
+            Mistake([[0, 0], [9, 0], [0, 1], [9, 1]], _FOUND_THE_BEST),
+            Mistake([[0, 0], [0, 1], [2, 0], [2, 1]], _NOT_BAD_ENOUGH),
+        ],
+    ),
     NumberExercise(
         "cluster-on-the-test-set",
         expected=(15 * 4 + 5) / 16,
+        rtol=6.2e-4,  # admits 4.06, but not 4 + 1/17
         hint="The words of count 0 merge into one tree of weight 0, which still needs a place.",
         mistakes=[
             Mistake(4, "Sixteen leaves at depth 4 spend the whole budget. Where are the others?"),
@@ -279,7 +388,68 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 4.125,
                 "One of the two leaves that move down holds the unseen words, and is never scored.",
             ),
+            *variants(
+                "You averaged over 17 branches. The test set has 16 tokens, and the branch of "
+                "unseen words is never scored.",
+                4 + 1 / 17,
+                4 + 2 / 17,
+            ),
+            Mistake(4.1, "That is rounded too far to judge. Give the exact fraction."),
             Mistake(16, "That would be a perplexity. We asked for bits a token."),
+        ],
+    ),
+    FunctionExercise(
+        "imitate-the-softmax",
+        _score_cases,
+        hint="A node's score is the log-sum-exp of the logits below its left child, less that of "
+        "the logits below its right.",
+        mistakes=[
+            Mistake(
+                lambda children, logits: -_node_scores(children, logits),
+                "Left and right are swapped. A score is the log-odds of the child in column 0.",
+            ),
+            Mistake(
+                partial(_node_scores, join=np.add),
+                "You added the logits below a child. It is their exponentials that add up.",
+            ),
+            Mistake(
+                partial(_node_scores, join=max),
+                "You kept only the largest logit below a child. The others have probability too.",
+            ),
+            Mistake(
+                partial(_node_scores, join=lambda a, b: (a + b) / 2),
+                "You averaged logits. A child needs the total probability of its words.",
+            ),
+            Mistake(
+                lambda children, logits: sigmoid(_node_scores(children, logits)),
+                "These are the chances of turning left. We want their log-odds.",
+            ),
+            Mistake(
+                lambda children, logits: log_sigmoid(_node_scores(children, logits)),
+                "That is the log of left over the whole node. The odds are left over right.",
+            ),
+            Mistake(
+                lambda children, logits: np.exp(_node_scores(children, logits)),
+                "These are the odds. A score is their logarithm.",
+            ),
+            Mistake(
+                lambda children, logits: _node_scores(children, logits)[::-1],
+                "The scores are right, but in reverse. Follow the rows, with the root last.",
+            ),
+            Mistake(
+                partial(_from_probabilities, shift=False),
+                "The exponentials of large logits overflowed. Keep each total as a logarithm.",
+            ),
+            Mistake(
+                partial(_from_probabilities, shift=True),
+                "Some probabilities underflowed to 0, although the odds between them are modest. "
+                "One shift cannot suit every node: keep each total as a logarithm.",
+            ),
+            *variants(
+                "An epsilon swamps the probabilities that are smaller than it. Keep each total "
+                "as a logarithm, and none is needed.",
+                *(partial(_from_probabilities, shift=True, epsilon=e) for e in EPSILONS),
+            ),
         ],
     ),
     FunctionExercise(

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from scipy.special import log_expit
+
+from catlib import Tree
+from catlib_book import check
+
+
+def test_the_search_may_yield_its_leaves(solution):
+    assert check("tree-top-k", lambda *search: iter(solution("tree-top-k")(*search))).passed
+
+
+@pytest.mark.parametrize(
+    "log_sigmoid",
+    [
+        lambda a: a - np.log1p(np.exp(a)),
+        lambda a: -np.log1p(np.exp(-a)),
+        lambda a: log_expit(np.clip(a, -500, 500)),
+    ],
+)
+def test_a_log_sigmoid_must_hold_in_both_tails(log_sigmoid):
+    assert check("flipped-sign", lambda v, s, h: log_expit(s * (v @ h)).sum()).passed
+    assert not check("flipped-sign", lambda v, s, h: log_sigmoid(s * (v @ h)).sum()).passed
+
+
+def test_the_batch_step_follows_the_slope_of_the_summed_loss(solution):
+    rows, signs = np.concatenate([Tree.balanced(5).path(w) for w in (0, 0, 3, 1, 4)], axis=1)
+    scores = np.array([0.3, -1.0, 2.0, 0.5])
+    slope = approx_fprime(scores, lambda a: -log_expit(signs * a[rows]).sum())
+    moved = solution("repair-the-batch")(scores, rows, signs, 1.0)
+    np.testing.assert_allclose(moved, scores - slope, atol=1e-6)

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from scipy.cluster.vq import kmeans2
+from scipy.special import log_softmax
+
+from catlib import HierarchicalSoftmax, Tree
+from catlib_book import check
+
+
+def scipys_two_means(points, rounds=100):
+    return kmeans2(points, points[:2], iter=rounds, minit="matrix")[1]
+
+
+def test_scipys_k_means_passes_only_if_it_is_left_to_settle():
+    assert check("split-a-node", scipys_two_means).passed
+    assert not check("split-a-node", lambda points: scipys_two_means(points, 15)).passed
+
+
+@pytest.mark.parametrize(("length", "broken"), [(1, False), (3, False), (4, True), (1000, True)])
+def test_a_rectangle_breaks_k_means_once_its_length_squared_reaches_ten(length, broken):
+    assert check("break-two-means", [[0, 0], [0, 1], [length, 0], [length, 1]]).passed == broken
+
+
+def test_the_scores_make_a_tree_equal_to_the_flat_softmax(solution):
+    tree, logits = Tree.random(9, rng=0), np.random.default_rng(0).normal(0, 300, 9)
+    scores = solution("imitate-the-softmax")(tree.children, logits)
+    imitation = HierarchicalSoftmax(tree, np.c_[scores]).log_softmax([1.0])
+    np.testing.assert_allclose(imitation, log_softmax(logits), atol=1e-9)
+
+
+@pytest.mark.parametrize("answer", [65 / 16, 4.06, 4.062, 4.063])
+def test_the_leaked_score_may_be_rounded(answer):
+    assert check("cluster-on-the-test-set", answer).passed
+
+
+@pytest.mark.parametrize("answer", [4 + 1 / 17, 4.059])
+def test_a_mean_over_seventeen_branches_is_named(answer):
+    assert "17 branches" in check("cluster-on-the-test-set", answer).hint
