@@ -17,7 +17,6 @@ from catlib._word2vec.text import Sentences, read_text
 from catlib._word2vec.trainer import Trainer
 from catlib._word2vec.vectors import WordVectors
 from catlib._word2vec.vocabulary import Vocabulary
-from catlib._word2vec.words import as_words
 
 _NOT_FITTED = "This model is not fitted yet: call fit(sentences) first"
 
@@ -129,7 +128,8 @@ class Word2Vec:
         Parameters
         ----------
         sentences : iterable of lists of str, or path
-            Lists of words, or a UTF-8 file with a sentence on each line. It is read once.
+            Lists of words, or a UTF-8 file with a sentence on each line, which may be compressed
+            with gzip or bzip2. It is read once.
         vocabulary : Vocabulary, optional
             The words to keep, and their counts. By default, those of `sentences`.
         tree : Tree, optional
@@ -179,7 +179,8 @@ class Word2Vec:
         The result is exact, in float64. Skip-gram is trained on contexts of a single word.
         """
         self._require_probabilities()
-        if not (context := [self.wv[word] for word in as_words(context_words)]):
+        words = [context_words] if isinstance(context_words, str) else context_words
+        if not (context := [self.wv[word] for word in words]):
             raise ValueError("context_words is empty, but must hold at least one word")
         h = np.mean(context, axis=0, dtype=np.float64)
         if self.tree_:
@@ -206,6 +207,6 @@ class Word2Vec:
             raise ValueError(_NOT_FITTED)
         if self._fitted.output == "negative":
             raise ValueError(
-                "A model trained by negative sampling has no probabilities: its scores only tell "
-                "words from noise. Use output='hierarchical' or output='softmax'"
+                "A model trained by negative sampling has no probabilities that sum to 1: its "
+                "scores tell words from noise. Use output='hierarchical' or output='softmax'"
             )

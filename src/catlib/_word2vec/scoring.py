@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from catlib._losses import cross_entropy
 from catlib._trees.hierarchical import HierarchicalSoftmax
@@ -18,6 +17,8 @@ def mean_loss(
     tokens: Tokens, inputs: Floats, outputs: Floats, tree: Tree | None, *, sg: bool, window: int
 ) -> float:
     """Return the mean of -log p(word | h) over the examples of the text."""
+    from scipy.sparse import csr_array  # slow to import
+
     layer = HierarchicalSoftmax(tree, outputs) if tree else None
     total, n_examples = 0.0, 0
     for words, example, neighbours in _windows(tokens, window):

@@ -1,6 +1,8 @@
 """Read sentences once, from a file or any iterable, into four bytes a token."""
 
+import io
 import os
+import re
 import reprlib
 from array import array
 from collections import defaultdict
@@ -13,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catlib._validation import Integers
+from catlib._word2vec.files import FilePath, reading
 
-FilePath: TypeAlias = str | os.PathLike[str]
 Sentences: TypeAlias = Iterable[Iterable[str]] | FilePath
 Tokens: TypeAlias = NDArray[np.int32]
 
@@ -78,24 +80,31 @@ def read_text(sentences: Sentences) -> Text:
 
 def _file_blocks(path: FilePath) -> Iterator[list[Any]]:
     """Yield the words of a file, with NUL for each line end, never holding a whole long line."""
-    if isinstance(path, str) and len(path.split()) != 1 and not os.path.exists(path):
+    if isinstance(path, str) and _is_prose(path) and not os.path.exists(path):
         raise ValueError(
             f"sentences is the string {reprlib.repr(path)}, which is taken as a path, but there is "
             f"no such file. If it is the text itself, {_HOW_TO_SPLIT}"
         )
     not_utf8 = f"{path} is not UTF-8 text: save it again with the encoding UTF-8"
-    unfinished = ""
+    unfinished: list[str] = []
     try:
-        with open(path, encoding="utf-8-sig") as file:
+        with reading(path) as raw, io.TextIOWrapper(raw, "utf-8-sig") as file:
             while block := file.read(BLOCK):
                 if "\0" in block:
                     raise ValueError(f"{not_utf8} (it holds NUL characters)")
-                words = (unfinished + block).replace("\n", " \0 ").split()
-                unfinished = "" if block[-1].isspace() else words.pop()
-                yield words
+                unfinished.append(block)
+                if re.search(r"\s", block):  # or an endless word would be joined again and again
+                    words = "".join(unfinished).replace("\n", " \0 ").split()
+                    unfinished = [] if block[-1].isspace() else [words.pop()]
+                    yield words
     except UnicodeDecodeError as error:
         raise ValueError(f"{not_utf8} ({error.reason})") from None
-    yield [*unfinished.split(), "\0"]
+    yield [*"".join(unfinished).split(), "\0"]
+
+
+def _is_prose(string: str) -> bool:
+    """Tell whether a string has spaces, and neither begins nor ends as a path does."""
+    return len(string.split()) != 1 and not re.search(r"^(~|\.*/|\w:\\)|\.\w+$", string)
 
 
 def _sentence_blocks(sentences: Iterable[Iterable[str]], end: object) -> Iterator[list[Any]]:

@@ -1,141 +1,126 @@
 """word2vec's two file formats: a line "V D", then V words, each followed by D numbers."""
 
-import os
+import codecs
+import io
 import re
-import secrets
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from array import array
+from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 
 from catlib._validation import Floats
-from catlib._word2vec.text import FilePath
+from catlib._word2vec.files import FilePath, reading, writing
 
 _LONGEST_HEADER = 100
+_LARGEST_READ = 1 << 16  # so that a false header reserves no memory
+_WORD = re.compile(rb"[^ \t\r\n]+")  # as in the C tool: a form feed or no-break space is a letter
+_PERHAPS_TEXT = ". The header may be wrong, or the file may be text, which needs binary=False"
 
 
 def save(path: FilePath, words: Sequence[str], vectors: Floats, *, binary: bool) -> None:
     for word in words:
-        if word.encode().split() != [word.encode()]:  # the readers split at ASCII whitespace only
+        if not _WORD.fullmatch(word.encode()):
             raise ValueError(
                 f"The word {word!r} is empty or contains whitespace, which word2vec's formats "
                 "cannot hold: join the parts of a phrase with underscores"
             )
     numbers = b" ".join([b"%.9g"] * vectors.shape[1]) + b"\n"  # nine digits fix a float32
-    with _replacing(path) as file:
+    with writing(path) as file:
         file.write(b"%d %d\n" % vectors.shape)
         for word, vector in zip(words, vectors, strict=True):
             row = vector.astype("<f4").tobytes() if binary else numbers % tuple(vector.tolist())
             file.write(word.encode() + b" " + row)
 
 
-def load(path: FilePath, *, binary: bool) -> tuple[list[str], Floats]:
-    try:
-        return _load_binary(path) if binary else _load_text(path)
-    except UnicodeDecodeError:
-        hint = "the header may be wrong" if binary else "if the file is binary, pass binary=True"
-        raise ValueError(f"It holds bytes that are not UTF-8: {hint}") from None
+def load(
+    path: FilePath, *, binary: bool, no_header: bool, unicode_errors: str
+) -> tuple[list[str], Floats]:
+    codecs.lookup_error(unicode_errors)
+    if binary and no_header:
+        raise ValueError("no_header=True is for text files: a binary file needs its header")
+    with reading(path) as file:
+        words, numbers = _read_binary(file) if binary else _read_text(file, no_header)
+    # Only now is a bad word known to be a word, and not a symptom of the wrong format.
+    decoded = [_decode(word, number, unicode_errors) for number, word in enumerate(words, 1)]
+    return decoded, numbers.reshape(len(words), -1)
 
 
-@contextmanager
-def _replacing(path: FilePath) -> Iterator[BinaryIO]:
-    """Write beside the file, and take its name only once all is on the disk."""
-    target = Path(path).resolve()  # a link goes on pointing to it
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"Cannot save {path}: there is no folder {target.parent}")
-    draft = target.with_name(f".vectors-{secrets.token_hex(8)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if target.is_file():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
+def _read_text(file: BinaryIO, no_header: bool) -> tuple[list[bytes], Floats]:
+    words: list[bytes] = []
+    numbers = array("f")
+    with io.TextIOWrapper(file, "utf-8-sig", "surrogateescape") as lines:
+        n_words, n_dimensions = (0, 0) if no_header else _shape(lines.readline(_LONGEST_HEADER))
+        for number, text in enumerate(lines, 1 if no_header else 2):
+            line = text.encode(errors="surrogateescape")
+            if line.isspace() or not (word := _WORD.search(line)):
+                continue
+            fields = line[word.end() :].split()
+            n_dimensions = n_dimensions or len(fields)
+            try:
+                numbers.extend(map(float, fields))
+            except ValueError:
+                raise _bad_line(number, text, "holds something that is not a number") from None
+            if len(fields) != n_dimensions or not fields:
+                source = "the first line has" if no_header else "the header says"
+                fault = f"has {len(fields)} values after its word, but {source} {n_dimensions}"
+                raise _bad_line(number, text, fault if fields else "has no values after its word")
+            words.append(word[0])
+    if not no_header and len(words) != n_words:
+        raise ValueError(_wrong_length(len(words), n_words))
+    if not words:
+        raise ValueError("It is empty")
+    return words, np.frombuffer(numbers, np.float32)
 
 
-def _shape(header: str, path: FilePath, bytes_a_number: int) -> tuple[int, int]:
-    """Return V and D, if a file of this size could hold them."""
-    match = re.fullmatch(r"\s*([1-9][0-9]*)\s+([1-9][0-9]*)\s*", header)
-    if not match:
+def _read_binary(file: BinaryIO) -> tuple[list[bytes], Floats]:
+    words: list[bytes] = []
+    numbers = bytearray()
+    n_words, n_dimensions = _shape(file.readline(_LONGEST_HEADER).decode("utf-8-sig", "replace"))
+    while len(words) < n_words:
+        word = bytearray()
+        while (byte := file.read(1)) not in (b" ", b""):
+            word += byte
+        while missing := 4 * n_dimensions * (len(words) + 1) - len(numbers):
+            if not (piece := file.read(min(missing, _LARGEST_READ))):
+                raise ValueError(_wrong_length(len(words), n_words))
+            numbers += piece
+        words.append(bytes(word.removeprefix(b"\n")))  # the C tool ends each vector with one
+        if not _WORD.fullmatch(words[-1]) or b"\0" in word:
+            raise ValueError(f"Word {len(words):,} is {words[-1][:40]!r}{_PERHAPS_TEXT}")
+    if file.read(2) not in (b"", b"\n"):
+        raise ValueError(_wrong_length(n_words + 1, n_words) + _PERHAPS_TEXT)
+    return words, np.frombuffer(numbers, "<f4")
+
+
+def _shape(header: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*([1-9][0-9]*)\s+([1-9][0-9]*)\s*", header)):
         raise ValueError(
             f"The header is {header.strip()[:40]!r}, but must be the number of words and the "
-            "number of dimensions, such as '1000 50'"
+            "number of dimensions, such as '1000 50'. For a text file that starts with its first "
+            "word, as GloVe's do, pass no_header=True"
         )
-    n_words, n_dimensions = map(int, match.groups())
-    size = os.path.getsize(path)
-    if n_words * (2 + bytes_a_number * n_dimensions) > size:
+    return int(match[1]), int(match[2])
+
+
+def _decode(word: bytes, number: int, unicode_errors: str) -> str:
+    try:
+        return word.decode(errors=unicode_errors)
+    except UnicodeDecodeError:
         raise ValueError(
-            f"The header claims {n_words:,} words of {n_dimensions:,} dimensions, more than its "
-            f"{size:,} bytes could hold: the file is truncated or the header is wrong"
-        )
-    return n_words, n_dimensions
+            f"Word {number:,}, {word.decode(errors='replace')[:100]!r}, is not UTF-8. It may be in "
+            "another encoding, or cut inside a letter, as the C tool cuts long words. To read it "
+            "anyway, pass unicode_errors='replace'"
+        ) from None
 
 
-def _load_text(path: FilePath) -> tuple[list[str], Floats]:
-    words: list[str] = []
-    with open(path, encoding="utf-8-sig") as file:
-        n_words, n_dimensions = _shape(file.readline(_LONGEST_HEADER), path, bytes_a_number=2)
-        vectors = np.empty((n_words, n_dimensions), np.float32)
-        for number, line in enumerate(file, 2):
-            # As bytes it splits at ASCII whitespace only: others' words hold no-break spaces.
-            if not (fields := line.encode().split()):
-                continue
-            if len(words) == n_words:
-                raise _too_many(n_words)
-            if not line.endswith("\n"):
-                raise ValueError(
-                    f"Line {number} has no line end, so the file seems truncated. If the line is "
-                    "whole, add a newline after it"
-                )
-            if len(fields) != 1 + n_dimensions:
-                raise ValueError(
-                    f"Line {number} has {len(fields) - 1} values after its word, but the header "
-                    f"says {n_dimensions}"
-                )
-            try:
-                with np.errstate(over="ignore"):  # WordVectors refuses the infinity
-                    vectors[len(words)] = list(map(float, fields[1:]))
-            except ValueError as error:
-                raise ValueError(f"Line {number} holds something not a number: {error}") from None
-            words.append(fields[0].decode())
-    if len(words) < n_words:
-        raise _too_few(len(words), n_words)
-    return words, vectors
+def _bad_line(number: int, line: str, fault: str) -> ValueError:
+    if re.search("[\0-\x08\udc80-\udcff]", line.partition(" ")[2]):
+        fault = "holds bytes that are not text. If the file is binary, pass binary=True"
+    return ValueError(f"Line {number:,}, {line.rstrip()[:40]!r}, {fault}")
 
 
-def _load_binary(path: FilePath) -> tuple[list[str], Floats]:
-    words: list[str] = []
-    with open(path, "rb") as file:
-        header = file.readline(_LONGEST_HEADER).decode("utf-8-sig")
-        n_words, n_dimensions = _shape(header, path, bytes_a_number=4)
-        vectors = np.empty((n_words, n_dimensions), "<f4")
-        for vector in vectors:
-            word = bytearray()
-            while (byte := file.read(1)) not in (b" ", b""):
-                word += byte
-            if file.readinto(vector.data) < vector.nbytes:
-                raise _too_few(len(words), n_words)
-            word = word.removeprefix(b"\n")  # the original C tool ends each vector with one
-            if not re.fullmatch(rb"[^\0\t\n\r]+", word):
-                raise ValueError(
-                    f"Word {len(words) + 1} is {bytes(word[:40])!r}, which is no word: the header "
-                    "is wrong, or the file is text and needs binary=False"
-                )
-            words.append(word.decode())
-        if file.read(2) not in (b"", b"\n"):
-            raise _too_many(n_words)
-    return words, vectors
-
-
-def _too_few(found: int, n_words: int) -> ValueError:
-    return ValueError(f"It is truncated: it ends after {found:,} of the header's {n_words:,} words")
-
-
-def _too_many(n_words: int) -> ValueError:
-    return ValueError(f"It goes on after the {n_words:,} words that the header claims")
+def _wrong_length(found: int, n_words: int) -> str:
+    if found > n_words:
+        return f"It goes on after the {n_words:,} words that the header claims"
+    return f"It is truncated: it ends after {found:,} of the header's {n_words:,} words"

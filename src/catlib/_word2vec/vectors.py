@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from catlib._validation import Floats, as_numbers, as_size, require
 from catlib._word2vec import vector_files
-from catlib._word2vec.text import FilePath
-from catlib._word2vec.words import WordList, as_words
+from catlib._word2vec.files import FilePath
+from catlib._word2vec.words import WordList
+
+Query: TypeAlias = str | ArrayLike | Iterable[str | ArrayLike]
+
+_ROUNDING = 2 * float(np.finfo(np.float32).eps)
 
 
 class WordVectors(WordList):
@@ -56,10 +60,7 @@ class WordVectors(WordList):
                 f"vectors has shape {given.shape}, but must be a matrix that is not empty, with a "
                 f"row for each of the {len(self._words)} words"
             )
-        with np.errstate(over="ignore"):
-            self._vectors = given.astype(np.float32, order="C")
-        rule = "vectors must be finite in float32"
-        require(np.isfinite(self._vectors), given, name="vectors", rule=rule)
+        self._vectors = _as_float32(given, name="vectors")
         self._vectors.flags.writeable = False
 
     @property
@@ -81,44 +82,68 @@ class WordVectors(WordList):
         return float(self._unit[self._id(a)] @ self._unit[self._id(b)])
 
     def most_similar(
-        self, positive: str | Iterable[str], negative: str | Iterable[str] = (), topn: int = 10
+        self, positive: Query, negative: Query = (), topn: int = 10
     ) -> list[tuple[str, float]]:
         """Return the words nearest to Σ positive - Σ negative, with their cosines, best first.
 
         Parameters
         ----------
-        positive : str or iterable of str
-            Words whose unit vectors are added. They are left out of the result.
-        negative : str or iterable of str
-            Words whose unit vectors are subtracted. They are left out too.
+        positive : a word, a vector, or a list of words and vectors
+            What to add. A word stands for its unit vector, and is left out of the result. A
+            vector, such as the mean of a sentence, is taken at its own length, as in gensim.
+        negative : the same
+            What to subtract.
         topn : int
             The most words to return.
         """
         topn = as_size(topn, name="topn", minimum=0)
-        plus, minus = ([self._id(w) for w in as_words(words)] for words in (positive, negative))
-        query = self._unit[plus].sum(axis=0) - self._unit[minus].sum(axis=0)
-        if not (length := np.linalg.norm(query)):
+        plus, minus = _as_terms(positive), _as_terms(negative)
+        added, taken = self._rows(plus, name="positive"), self._rows(minus, name="negative")
+        query = added.sum(axis=0) - taken.sum(axis=0)
+        length = np.linalg.norm(query)
+        if length <= _ROUNDING * np.linalg.norm([*added, *taken], axis=-1).sum():
             raise ValueError("positive and negative add up to the zero vector, with no direction")
-        cosines = self._unit @ (query / length)
+        cosines = self._unit @ (query / length).astype(np.float32)
         order = np.argsort(-cosines, kind="stable")
-        best = order[~np.isin(order, plus + minus)][:topn]
+        asked = [self._id(term) for term in plus + minus if isinstance(term, str)]
+        best = order[~np.isin(order, asked)][:topn]
         return [(self._words[i], float(cosines[i])) for i in best]
 
     def save_word2vec_format(self, path: FilePath, binary: bool = False) -> None:
         """Write word2vec's text or binary format, keeping every bit.
 
-        The file is replaced in one step, so a save that fails leaves the old one as it was.
+        A name that ends in .gz or .bz2 is compressed. The file is replaced in one step, so a
+        save that fails leaves the old one as it was.
 
         Raises
         ------
         ValueError
-            If a word is empty or contains ASCII whitespace, which the formats cannot hold.
+            If a word is empty or contains a space, tab or line end, which the formats cannot hold.
         """
         vector_files.save(path, self._words, self._vectors, binary=binary)
 
     @classmethod
-    def load_word2vec_format(cls, path: FilePath, binary: bool = False) -> Self:
+    def load_word2vec_format(
+        cls,
+        path: FilePath,
+        binary: bool = False,
+        *,
+        no_header: bool = False,
+        unicode_errors: str = "strict",
+    ) -> Self:
         """Read word2vec's text or binary format, as gensim writes them.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, which may be compressed with gzip or bzip2.
+        binary : bool
+            Whether the numbers are stored as bytes, and not as text.
+        no_header : bool
+            Whether a text file lacks the first line "V D", as GloVe's files do.
+        unicode_errors : str
+            What to do with a word that is not UTF-8, as in `bytes.decode`: "strict" refuses it,
+            and "replace", "ignore" and "backslashreplace" read what they can.
 
         Raises
         ------
@@ -126,10 +151,26 @@ class WordVectors(WordList):
             If the file is truncated, disagrees with its header or repeats a word.
         """
         try:
-            return cls(*vector_files.load(path, binary=binary))
+            words, vectors = vector_files.load(
+                path, binary=binary, no_header=no_header, unicode_errors=unicode_errors
+            )
+            return cls(words, vectors)
         except ValueError as error:
             kind = "binary" if binary else "text"
             raise ValueError(f"Cannot read {path} as word2vec's {kind} format. {error}") from None
+
+    def _rows(self, terms: list[Any], *, name: str) -> Floats:
+        """Return a query's words as unit vectors, and its vectors as they are, in float64."""
+        rows = np.empty((len(terms), self._vectors.shape[1]))
+        for row, term in zip(rows, terms, strict=True):
+            vector = self._unit[self._id(term)] if isinstance(term, str) else term
+            if np.shape(vector) != row.shape:
+                raise ValueError(
+                    f"{name} must hold words, or vectors of {len(row)} numbers, but holds "
+                    f"something of shape {np.shape(vector)}"
+                )
+            row[:] = _as_float32(vector, name=name)
+        return rows
 
     @cached_property
     def _unit(self) -> Floats:
@@ -138,3 +179,19 @@ class WordVectors(WordList):
         lengths = np.sqrt(np.where(squares > 0, squares, 1))[:, np.newaxis]
         unit: Floats = np.divide(self._vectors, lengths, out=np.empty_like(self._vectors))
         return unit
+
+
+def _as_terms(query: Any) -> list[Any]:
+    """Take a lone word or a lone vector as a list of one."""
+    if isinstance(query, str):
+        return [query]
+    terms = list(query)
+    return [query] if terms and not (isinstance(terms[0], str) or np.ndim(terms[0])) else terms
+
+
+def _as_float32(values: ArrayLike, *, name: str) -> Floats:
+    given = as_numbers(values, name=name)
+    with np.errstate(over="ignore"):
+        copy = given.astype(np.float32, order="C")
+    require(np.isfinite(copy), given, name=name, rule="vectors must be finite in float32")
+    return copy

@@ -8,6 +8,8 @@ from catlib._validation import Integers, as_size
 from catlib._word2vec.text import Sentences, Text, read_text
 from catlib._word2vec.words import WordList
 
+_LONGEST_USUAL_WORD = 20
+
 
 class Vocabulary(WordList):
     """The frequent words of a text, ordered by count and then by spelling.
@@ -18,6 +20,7 @@ class Vocabulary(WordList):
     ----------
     sentences : iterable of lists of str, or path
         Lists of words, or a UTF-8 file with a sentence on each line and whitespace between words.
+        The file may be compressed with gzip or bzip2.
     min_count : int
         Leave out words that occur fewer times.
     max_size : int, optional
@@ -53,13 +56,16 @@ class Vocabulary(WordList):
         return vocabulary
 
     def _select(self, text: Text, min_count: int, max_size: int | None) -> None:
-        if len(text.words) < 2:
-            raise ValueError("A vocabulary needs at least two words, but the text has only one")
         frequent = np.flatnonzero(text.counts >= min_count).tolist()
         if len(frequent) < 2:
+            length = sum(map(len, text.words)) // len(text.words)
+            if length > _LONGEST_USUAL_WORD:
+                cause = f"they average {length:,} characters, so put spaces between the words"
+            else:
+                cause = "lower min_count" if len(text.words) > 1 else "the text has only one"
             raise ValueError(
                 f"min_count={min_count} leaves {len(frequent)} of the text's {len(text.words):,} "
-                "distinct words, but a vocabulary needs at least two: lower min_count"
+                f"distinct words, but a vocabulary needs at least two: {cause}"
             )
         alphabetical = np.array(sorted(frequent, key=text.words.__getitem__))
         order = alphabetical[np.argsort(-text.counts[alphabetical], kind="stable")][:max_size]

@@ -33,8 +33,3 @@ class WordList:
             if isinstance(word, str) and normalize(form, word) in self._ids:
                 raise KeyError(f"{message}, but unicodedata.normalize({form!r}, {word!r}) is")
         raise KeyError(message)
-
-
-def as_words(words: str | Iterable[str]) -> list[str]:
-    """Take a lone string as one word, not as its letters."""
-    return [words] if isinstance(words, str) else list(words)

@@ -1,3 +1,5 @@
+import bz2
+import gzip
 from collections import Counter
 
 import numpy as np
@@ -39,6 +41,25 @@ def test_a_file_gives_the_same_vectors_however_it_was_saved(sentences, tmp_path,
     path = tmp_path / "나의 말뭉치.txt"
     path.write_bytes(rewrite("".join(" ".join(line) + "\n" for line in sentences)).encode())
     assert vectors(path) == vectors(str(path)) == vectors(sentences)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "pack"), [("gz", gzip.compress), ("bz2", bz2.compress), ("gz", bytes)]
+)
+def test_a_file_may_be_compressed_and_under_the_home_folder(
+    sentences, tmp_path, monkeypatch, suffix, pack
+):
+    content = "\ufeff" + "".join(" ".join(line) + "\r\n" for line in sentences)
+    (tmp_path / f"my text.{suffix}").write_bytes(pack(content.encode()))
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert vectors(f"~/my text.{suffix}") == vectors(sentences)
+
+
+def test_an_endless_word_is_split_once_and_not_for_every_block(tmp_path, monkeypatch):
+    (tmp_path / "text").write_text("x" * 1000)
+    monkeypatch.setattr(text, "BLOCK", 10)
+    assert list(text._file_blocks(tmp_path / "text")) == [["x" * 1000, "\0"]]
 
 
 @given(st.text("ab말 \t\r\n", max_size=40), st.integers(1, 9))
@@ -96,6 +117,9 @@ def test_words_are_ordered_by_count_and_then_by_spelling(sentences):
         ([["the"], np.nan], TypeError, r"sentences\[1\] is nan"),
         ("the cat sat on the mat " * 99, ValueError, "no such file.*split"),
         ("missing.txt", FileNotFoundError, "missing.txt"),
+        ("my novel.txt", FileNotFoundError, "my novel.txt"),
+        ("~/my missing texts/novel", FileNotFoundError, "novel"),
+        ([["没有空格的句子" * n] for n in (4, 5)], ValueError, "spaces between the words"),
         ([["a", 3]], TypeError, "must be a string, but one is 3"),
         ([[["a"], ["b"]]], TypeError, "must be a string"),
         (None, TypeError, "lists of words"),

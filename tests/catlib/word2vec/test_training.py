@@ -250,3 +250,12 @@ def test_numba_waits_for_the_first_fit_and_then_uses_its_cache(sentences):
         print(training_loop(8, True, "hierarchical").stats.cache_hits.total())
     """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n1\n"
+
+
+def test_code_is_compiled_even_where_it_cannot_be_cached(monkeypatch):
+    from numba.core.caching import CacheImpl
+
+    from catlib._word2vec.kernels.compiler import cached
+
+    monkeypatch.setattr(CacheImpl, "_locator_classes", [])  # as when no folder is writable
+    assert cached(lambda x: x + 1)(2) == 3

@@ -11,7 +11,14 @@ VECTORS = np.random.default_rng(0).normal(size=(40, 6)).astype(np.float32)
 
 
 @pytest.mark.parametrize(
-    ("positive", "negative"), [("w3", []), (["w1", "w2"], ["w7"]), ([], ["w5"])]
+    ("positive", "negative"),
+    [
+        ("w3", []),
+        (["w1", "w2"], ["w7"]),
+        ([], ["w5"]),
+        (VECTORS[:3].mean(axis=0), []),
+        ([VECTORS[1], "w2"], VECTORS[7]),
+    ],
 )
 def test_neighbours_are_gensims(positive, negative):
     theirs = pytest.importorskip("gensim.models").KeyedVectors(6)
@@ -29,6 +36,37 @@ def test_cosines_survive_huge_tiny_and_zero_vectors():
     for query in ("zero",), ([],), ("huge", "huge"):
         with pytest.raises(ValueError, match="zero vector"):
             wv.most_similar(*query)
+
+
+def test_a_query_that_cancels_but_for_rounding_is_refused():
+    wv = WordVectors(WORDS, VECTORS)
+    for n in range(30):
+        words, unit = WORDS[n : n + 3], VECTORS[n] / np.linalg.norm(VECTORS[n])
+        for query in (words, words[::-1]), (words[0], unit):
+            with pytest.raises(ValueError, match="zero vector"):
+                wv.most_similar(*query)
+
+
+def test_a_vector_may_be_a_list_and_of_any_length_and_words_an_array():
+    wv = WordVectors(WORDS, VECTORS)
+    for vector in wv["w3"].tolist(), 1e-30 * wv["w3"], 1e30 * wv["w3"]:
+        assert wv.most_similar(vector)[0] == ("w3", pytest.approx(1))
+    assert wv.most_similar(np.array(WORDS[:2])) == wv.most_similar(WORDS[:2])
+
+
+@pytest.mark.parametrize(
+    ("vector", "message"),
+    [
+        (np.ones(5), "vectors of 6 numbers"),
+        ([3], "vectors of 6 numbers"),
+        (np.full(6, np.nan), "finite"),
+        (np.ma.array(np.ones(6), mask=[0, 1, 0, 0, 0, 0]), "mask"),
+        (np.ma.array(np.ones(6), mask=True), "mask"),
+    ],
+)
+def test_a_bad_vector_in_a_query_is_refused(vector, message):
+    with pytest.raises(ValueError, match=message):
+        WordVectors(WORDS, VECTORS).most_similar(vector)
 
 
 def test_the_table_is_a_read_only_copy():
@@ -63,6 +101,7 @@ def test_a_word_that_only_looks_present_is_explained(word, stored, asked):
         (["a", "b"], [1, 2], ValueError, "matrix"),
         (["a"], [[np.nan]], ValueError, "finite"),
         (["a"], [[1e39]], ValueError, "finite"),
+        (["a"], np.ma.array([[1, 2]], mask=[[0, 1]]), ValueError, "mask"),
         ("ab", [[1], [2]], TypeError, "list of strings"),
         ([1], [[1]], TypeError, "list of strings"),
     ],

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from catlib._validation import as_labels, as_numbers
+from catlib._validation import as_labels, as_numbers, refuse_masked
 from catlib._word2vec.kernels import steps
 from catlib._word2vec.kernels.simd import Matrix, Vector
 
@@ -33,6 +33,7 @@ def hierarchical_step(
 
 
 def _require_buffer(array: Any, shape: tuple[int, ...], *, name: str) -> None:
+    refuse_masked(array, name=name)
     usable = isinstance(array, np.ndarray) and array.flags.carray and array.dtype == np.float32
     if not usable or array.shape != shape:
         raise ValueError(f"{name} must be a writeable, contiguous float32 array of shape {shape}")

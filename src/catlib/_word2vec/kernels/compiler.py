@@ -24,4 +24,7 @@ def cached(function: Function, *constants: object) -> Function:
     """Compile a function that closes over `constants`, and keep the machine code on disk."""
     # Numba files code under its name, and would not notice an edit to a function in another file.
     function.__qualname__ = "_".join(map(str, (function.__name__, *constants, _SOURCES)))
-    return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    try:
+        return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # Numba found no folder that it may write to
+        return cast(Function, njit(**_OPTIONS)(function))

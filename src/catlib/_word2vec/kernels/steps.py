@@ -32,17 +32,17 @@ def hierarchical_step(
     change: Vector,  # receives the step for h
     scores: Vector,  # scratch space, as long as the path
 ) -> np.float32:
-    """Descend the loss -Σ log σ(sign v·h) along one path, and return it."""
-    for j in range(len(nodes)):  # all the scores first, so none waits for another
-        scores[j] = dot(h, node_vectors[nodes[j]])
-    loss = np.float32(0)
-    for j in range(len(nodes)):
-        miss, surprise = look_up(signs[j] * scores[j])  # 1 - σ and -log σ
+    """Descend one path's loss, -Σ log σ(s v·h), and return it."""
+    for j, node in enumerate(nodes):
+        scores[j] = dot(h, node_vectors[node])  # a = v·h
+    loss, g = np.float32(0), scores  # each g will replace its score
+    for j, node in enumerate(nodes):
+        miss, surprise = look_up(signs[j] * scores[j])  # 1 - σ, -log σ
         loss += surprise
-        scores[j] = alpha * signs[j] * miss  # alpha × (target - prediction)
-        add_multiple(change, scores[j], node_vectors[nodes[j]])
-    for j in range(len(nodes)):  # only now may the nodes move
-        add_multiple(node_vectors[nodes[j]], scores[j], h)
+        g[j] = alpha * signs[j] * miss  # α (target - prediction)
+        add_multiple(change, g[j], node_vectors[node])  # Δh = Σ g v
+    for j, node in enumerate(nodes):
+        add_multiple(node_vectors[node], g[j], h)  # Δv = g h
     return loss
 
 
