@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator
 
 from nbformat import NotebookNode
 
-from catlib_book._course.answer_cells import bare_code, exercises_checked, names_defined
+from catlib_book._course.answer_cells import UNDEFINED, bare_code, exercises_checked, names_defined
 from catlib_book._course.copies import DamagedNotebookError
-from catlib_book._course.kernel import UNDEFINED
 from catlib_book._grading.result import HEADLINES, Status
 
 

@@ -8,6 +8,7 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, String
 
 CALL = re.compile(r"""\bcheck\(\s*(?:exercise_id\s*=\s*)?["']([\w-]+)["']""")
+UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
 def bare_code(source: str) -> str:

@@ -1,28 +1,24 @@
 """What the course does after each cell that a notebook runs."""
 
-import re
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import ExecutionResult
+
+from catlib_book._course.answer_cells import UNDEFINED, exercises_checked
 from catlib_book._course.passes import remember
 from catlib_book._grading.result import Result
-
-if TYPE_CHECKING:
-    from IPython.core.interactiveshell import ExecutionResult
-
-UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
 def watch_answers() -> None:
     """In a notebook, remember each pass, and say what to run when an answer lacks a name."""
-    if "ipykernel" not in sys.modules or not (shell := sys.modules["IPython"].get_ipython()):
+    if not (shell := get_ipython()):
         return
     folder = Path.cwd()  # the notebook's, even if a later cell changes directory
 
-    def after_cell(run: "ExecutionResult | None") -> None:
+    def after_cell(run: ExecutionResult | None) -> None:
         source = run.info.raw_cell if run and run.info else None
-        if not (run and source and "check(" in source):
+        if not (run and source and exercises_checked(source)):
             return
         verdict = run.result if isinstance(run.result, Result) else None
         if verdict:
