@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Two workers take a file at a time, with one thread each so that they do not fight for the cores.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 NOTEBOOKS ?= $(wildcard book/*.ipynb book/solutions/*.ipynb)
-BENCHMARKS ?= accuracy softmax regression regression_large regression_scaling trees \
+BENCHMARKS ?= accuracy softmax regression trees \
 	word2vec word2vec_compile word2vec_scaling word2vec_step
 
 .PHONY: read book test check-scripts bench lab refresh
