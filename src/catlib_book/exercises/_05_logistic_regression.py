@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from catlib import sigmoid
+from catlib import cross_entropy, one_hot, sigmoid, softmax
 from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
+    BadAnswer,
+    BreakExercise,
     Case,
+    Exercise,
     Function,
     FunctionExercise,
     Mistake,
@@ -16,6 +19,7 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
+from catlib_book.exercises._shared import EPSILONS
 
 
 def _gradient_case(formula: str, f: Function, gradient: Function, W: Any) -> Case:
@@ -40,6 +44,7 @@ def _gradient_cases() -> list[Case]:
             lambda W: 5 * np.exp(5 * W),
             [[0, 0.2]],
         ),
+        _gradient_case("(W**2).sum()", lambda W: (W**2).sum(), lambda W: 2 * W, [[-1, 0, 2]]),
         *(
             _gradient_case("np.sin(W).sum()", lambda W: np.sin(W).sum(), np.cos, rng.random(shape))
             for shape in [(1, 1), (2, 3), (4, 1), (3, 5)]
@@ -69,11 +74,85 @@ def _never_restored(f: Function, W: Any) -> Any:
     return slopes
 
 
+def _loss_gradient(W: Any, X: Any, labels: Any) -> Any:
+    return (softmax(X @ W.T) - one_hot(labels, len(W))).T @ X / len(X)
+
+
+def _step(W: Any, X: Any, labels: Any, rate: float, l2: float) -> Any:
+    return W - rate * (_loss_gradient(W, X, labels) + l2 * _without_biases(W))
+
+
+def _without_biases(W: Any) -> Any:
+    return W * (np.arange(W.shape[1]) < W.shape[1] - 1)
+
+
+def _step_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    W, X, labels = [[1.0, 2.0], [-1.0, -2.0]], [[-2.0, 1.0], [1.0, 1.0]], [0, 1]
+    return [
+        case(_step, W=W, X=X, labels=labels, rate=0.5, l2=0.2),
+        *(
+            case(
+                _step,
+                W=size * rng.normal(size=(classes, 3)),
+                X=np.c_[rng.normal(size=(5, 2)), np.ones(5)],
+                labels=rng.integers(classes, size=5),
+                rate=rate,
+                l2=0.1,
+            )
+            for classes, rate, size in [(3, 0.3, 1), (2, 2.0, 1), (4, 0.1, 1), (3, 0.5, 1000)]
+        ),
+    ]
+
+
+_OUT_OF_RANGE = "Keep every measurement between -1e6 and 1e6."
+_OVERLAPPING = "Every measurement in `low` must be below every measurement in `high`."
+_GENTLE = (
+    "The loss did not rise. With measurements this small the bowl is gently curved, and a rate "
+    "of 1 is safe."
+)
+_CENTRED = (
+    "The loss did not rise. Your classes lie on opposite sides of 0, so even a long step along "
+    "the weights helps them both."
+)
+_SHORT = (
+    "The loss did not rise. Work out the two logits of each example after the step: is any "
+    "example confidently given to the wrong class?"
+)
+
+
+def _admit_measurements(low: Any, high: Any) -> tuple[Any, Any]:
+    if max(abs(low).max(), abs(high).max()) > 1e6:
+        raise BadAnswer(_OUT_OF_RANGE)
+    if low.max() >= high.min():
+        raise BadAnswer(_OVERLAPPING)
+    return low, high
+
+
+def _loss_after_a_step(low: Any, high: Any) -> float:
+    X = np.c_[np.concatenate([low, high]), np.ones(len(low) + len(high))]
+    labels = np.repeat([0, 1], [len(low), len(high)])
+    W = -_loss_gradient(np.zeros((2, 2)), X, labels)
+    return float(cross_entropy(X @ W.T, labels).mean())
+
+
+def _judge_step(loss: float, low: Any, high: Any) -> str:
+    if loss > np.log(2) + 1e-12:  # more than the mean's rounding
+        return ""
+    if max(-low.min(), high.max()) <= 1:
+        return _GENTLE
+    return _CENTRED if low.max() < 0 < high.min() else _SHORT
+
+
 def _original_units(W: Any, mean: Any, std: Any) -> Any:
     """Read the weights off the model's logits at the origin and one unit along each axis."""
     points = np.vstack([np.eye(len(mean)), 0 * mean])
     logits = (points - mean) / std @ W[:, :-1].T + W[:, -1]
     return np.vstack([logits[:-1] - logits[-1], logits[-1]]).T
+
+
+def _padded_units(epsilon: float, W: Any, mean: Any, std: Any) -> Any:
+    return _original_units(W, mean, std + epsilon)
 
 
 def _units_cases() -> list[Case]:
@@ -90,6 +169,7 @@ def _units_cases() -> list[Case]:
             )
             for d in range(1, 12)
         ),
+        case(_original_units, W=[[3.0, 1.0], [-3.0, -1.0]], mean=[5e-9], std=[1e-9]),
     ]
 
 
@@ -109,6 +189,14 @@ def _newton_with(hessian: Function) -> Function:
     return lambda w, X, y, l2: w - np.linalg.solve(hessian(w, X, l2), _gradient(w, X, y, l2))
 
 
+def _damped_hessian(epsilon: float, w: Any, X: Any, l2: float) -> Any:
+    return _hessian(w, X, l2 + epsilon)
+
+
+def _newton_with_free_bias(w: Any, X: Any, y: Any, l2: Any) -> Any:
+    return _newton(w, X, y, l2 * (np.arange(len(w)) < len(w) - 1))
+
+
 def _newton_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     X, y = [[1.0, 1.0], [2.0, 1.0], [3.0, 1.0], [4.0, 1.0]], [0, 1, 0, 1]
@@ -126,10 +214,12 @@ def _newton_cases() -> list[Case]:
             )
             for d in range(1, 8)
         ),
+        case(_newton, w=[400.0, -400.0], X=X, y=y, l2=0.5),
+        case(_newton, w=[0.0], X=[[1e-4], [2e-4], [4e-4]], y=[0, 1, 1], l2=0.0),
     ]
 
 
-EXERCISES: list[FunctionExercise | NumberExercise] = [
+EXERCISES: list[Exercise] = [
     NumberExercise(
         "free-weights",
         expected=9 * 65,
@@ -153,12 +243,22 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         hint="Find p - y for class 1 in each example, multiply by x, average, and step downhill.",
         mistakes=[
             Mistake(-0.2, "That step goes uphill. We subtract the gradient."),
-            Mistake(0.4, "The loss is a mean, so divide by the number of examples."),
+            Mistake(
+                0.4,
+                "Two slips give this. Did you divide by the number of examples? And did you give "
+                "the two errors opposite signs? Class 1 is right in one and wrong in the other.",
+            ),
+            Mistake(0.5, "You counted both examples as class 1. In the second, its y is 0."),
+            Mistake(-0.25, "That is the weight of the class with no examples. We want class 1's."),
             Mistake(-2 / 3, "That is the gradient. Now take the step."),
             Mistake(0.3, "The second example has a say too: class 1 is too likely there."),
             Mistake(2 / 3, "That is the downhill direction. The step is only η times as long."),
             Mistake(0.6, "That is the first example alone. The loss is the mean over both."),
-            Mistake(0.05, "That is the bias. For a weight, each error is multiplied by x."),
+            Mistake(
+                0.05,
+                "That is class 2's weight, and also class 1's bias. We want class 1's weight: "
+                "take class 1's error in each example, and multiply it by x.",
+            ),
             Mistake(0.075, "With three classes, zero weights do not give a probability of 1/2."),
             Mistake(
                 0.45,
@@ -171,7 +271,9 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
         expected=0.02,
         hint="Write both rows of W in terms of their difference w, and compare the penalties.",
         mistakes=[
-            Mistake(0.01, "The two penalties are on different vectors: w is a difference of rows."),
+            Mistake(0.01, "That is the binary model's λ. Its w is a difference of two rows."),
+            Mistake(8, "The factor is right, but λ is 1 / (C N), with the number of examples."),
+            Mistake(0.5, "You doubled C. It is not λ: a larger C means a weaker penalty."),
             Mistake(0.005, "The factor goes the other way. Are two halves, squared, more or less?"),
             Mistake(0.04, "Each row costs a quarter as much as w does, but there are two rows."),
             Mistake(
@@ -217,9 +319,67 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                 "That is the change in f. A slope is that change over the distance moved.",
             ),
             Mistake(
+                lambda f, W: abs(_two_sided(1e-5, f, W)),
+                "The sizes are right, but a slope has a sign too: it is negative where f falls.",
+            ),
+            Mistake(
                 _never_restored,
                 "The first entry is right, but you left it nudged. Put each entry back.",
             ),
+        ],
+    ),
+    FunctionExercise(
+        "climbing-loss",
+        _step_cases,
+        hint="The objective's gradient is the loss's plus l2 W, without the last column of W. "
+        "Subtract `rate` times that from W.",
+        mistakes=[
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate, -l2),
+                "This step still has the fault. Does its penalty shrink the weights, or grow them?",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate, 0),
+                "The loss no longer climbs, but the penalty has gone. Repair it instead.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: W - rate * (_loss_gradient(W, X, labels) + l2 * W),
+                "The weights are right, but you penalised the biases, in the last column, too.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate, l2 / rate),
+                "The penalty is part of the gradient, so `rate` multiplies it too.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, -rate, -l2),
+                "The penalty now shrinks the weights, but the loss's part of the step goes uphill.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate, 2 * l2),
+                "Your penalty is twice too strong. Its 1/2 cancels when you differentiate.",
+            ),
+            *variants(
+                "A shorter step only delays the climb. It is the direction that is wrong.",
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate / 2, -l2),
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate / 10, -l2),
+            ),
+        ],
+    ),
+    BreakExercise(
+        "break-descent",
+        inputs={"low": 1, "high": 1},
+        admit=_admit_measurements,
+        faulty=_loss_after_a_step,
+        judge=_judge_step,
+        explanation="The loss started at 0.693. The step set off downhill, but large measurements "
+        "curve the bowl so sharply that it went up the far side. Centring and scaling the feature "
+        "make the same rate safe.",
+        mistakes=[
+            Mistake(([1], [1e9]), _OUT_OF_RANGE),
+            Mistake(([100, 300], [200]), _OVERLAPPING),
+            Mistake(([0.1], [0.9]), _GENTLE),
+            Mistake(([-1000], [1000]), _CENTRED),
+            Mistake(([1], [2]), _SHORT),
         ],
     ),
     FunctionExercise(
@@ -258,6 +418,11 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
                     W[:, :-1] / std, W[:, -1] - (W[:, :-1] * mean / std).sum()
                 ],
                 "Every bias got the same correction. Each class needs the sum over its own row.",
+            ),
+            *variants(
+                "The result is off as if a small number had been added to std. That matters "
+                "when std is small too, and no std here is 0.",
+                *(partial(_padded_units, epsilon) for epsilon in EPSILONS[:5]),
             ),
             Mistake(
                 lambda W, mean, std: W[:, :-1] / std,
@@ -321,6 +486,20 @@ EXERCISES: list[FunctionExercise | NumberExercise] = [
             Mistake(
                 lambda w, X, y, l2: w - _hessian(w, X, l2) @ _gradient(w, X, y, l2),
                 "You multiplied by the Hessian. The step solves g + H s = 0.",
+            ),
+            Mistake(
+                _newton_with_free_bias,
+                "You exempted the last weight from the penalty. Here every entry of w pays.",
+            ),
+            Mistake(
+                lambda w, X, y, l2: _newton(w, X, y, l2) + 0 * np.exp(X @ w).sum(),
+                "A logit here is over 709, so its exponential overflows, and inf / inf is nan. "
+                "`sigmoid` from catlib avoids that.",
+            ),
+            *variants(
+                "The step is short, as if a small number had been added to the Hessian. With "
+                "small features the Hessian is small too, so solve with it as it is.",
+                *(_newton_with(partial(_damped_hessian, e)) for e in (1e-6, *EPSILONS[:4])),
             ),
             *variants(
                 "You returned a step. We want the weights after it.",
