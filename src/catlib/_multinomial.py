@@ -121,7 +121,7 @@ def _rarest_first(p: Floats) -> tuple[Integers, Floats]:
 def _remainder(k: Floats) -> Floats:
     """Return r(k) = log k! - (k log k - k), the small part of Stirling's formula."""
     series = np.log(2 * np.pi * k) / 2 + 1 / (12 * k) - 1 / (360 * k**3)
-    from_table = _SMALL_REMAINDERS[np.minimum(k, 99).astype(int)]
+    from_table: Floats = _SMALL_REMAINDERS[np.minimum(k, 99).astype(int)]
     return np.where(k < 100, from_table, series)
 
 
