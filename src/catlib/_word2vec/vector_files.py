@@ -94,6 +94,8 @@ def _read_binary(file: BinaryIO) -> tuple[list[bytes], Floats]:
 
 
 def _shape(header: str) -> tuple[int, int]:
+    if not header:
+        raise ValueError("It is empty")
     if not (match := re.fullmatch(r"\s*([1-9][0-9]*)\s+([1-9][0-9]*)\s*", header)):
         raise ValueError(
             f"The header is {header.strip()[:40]!r}, but must be the number of words and the "

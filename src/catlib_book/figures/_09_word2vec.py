@@ -9,7 +9,7 @@ from catlib import WordVectors
 from catlib_book.figures import _svg as svg
 from catlib_book.figures._palette import BLUE, GREY, INK, PALE, VERMILION, class_colour
 from catlib_book.figures._picture import Picture, new_diagram
-from catlib_book.figures._slider import Frame, Slider
+from catlib_book.figures._slider import WIDTH, Frame, Slider
 
 
 def window_diagram(words: Sequence[str], centre: int, window: int) -> Picture:
@@ -41,11 +41,35 @@ def window_diagram(words: Sequence[str], centre: int, window: int) -> Picture:
     return picture
 
 
-def map_slider(snapshots: Mapping[float, WordVectors], groups: Sequence[Sequence[str]]) -> Slider:
+class _StillMap(Slider):
+    """A map with one frame, and so with nothing to slide."""
+
+    def __repr__(self) -> str:
+        return "<Map of words>"
+
+    def _repr_html_(self) -> str:
+        picture = svg.element(
+            "svg",
+            self.frames[0].shapes,
+            viewBox=f"0 0 {WIDTH} {self.height}",
+            role="img",
+            aria_label="Named dots, one for each word. Words with similar vectors lie close.",
+            style="display:block;max-width:480px;margin:auto;background:white;font:14px sans-serif",
+        )
+        return f'<div class="tex2jax_ignore mathjax_ignore">{picture}</div>'
+
+
+def map_slider(
+    snapshots: Mapping[float, WordVectors] | WordVectors, groups: Sequence[Sequence[str]]
+) -> Slider:
     """Project some words' directions onto the plane in which they end up most spread out.
 
-    The browser draws the words, so any script for which the reader has a font will do.
+    Give a model's `snapshots_` to watch it train, or one table of vectors for a still map. The
+    browser draws the words, so any script for which the reader has a font will do.
     """
+    kind = Slider
+    if isinstance(snapshots, WordVectors):
+        kind, snapshots = _StillMap, {1: snapshots}
     words = [word for group in groups for word in group]
     if len(words) < 3:
         raise ValueError(f"A map needs at least 3 words, but groups holds {len(words)}")
@@ -69,7 +93,7 @@ def map_slider(snapshots: Mapping[float, WordVectors], groups: Sequence[Sequence
                 svg.text((end[0] + 2 * side, y + 5), word, "start" if side > 0 else "end")
             )
         frames.append(Frame(f"{100 * at:g}% of the way through training", "".join(dots + labels)))
-    return Slider(
+    return kind(
         "Training",
         "Named dots, one for each word. They start in a heap at the centre, and as training runs "
         "they move apart into groups of related words.",
