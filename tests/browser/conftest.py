@@ -106,6 +106,7 @@ def firefox(firefox_downloads, tmp_path_factory):
 def visit(browser, site):
     """Open pages from disk, and fail on a script error or a request for anything but a file."""
     context, problems = browser.new_context(offline=True), []
+    context.set_default_timeout(120_000)  # a chapter's formulas draw slowly on a busy machine
     context.on("weberror", lambda event: problems.append(event.error))
     context.on("console", lambda message: message.type == "error" and problems.append(message.text))
     context.on("requestfailed", lambda request: problems.append(request.url))

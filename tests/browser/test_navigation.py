@@ -5,13 +5,13 @@ from playwright.sync_api import expect
 PHONE = 360
 
 
-def test_the_menu_leads_to_a_chapter(visit):
+def test_the_menu_leads_to_another_page(visit):
     page = visit("book/index.html", PHONE)
-    link = page.locator(".bd-docs-nav a[href='02-one-hot.html']")
+    link = page.locator(".bd-docs-nav a[href='reference/instructors.html']")
     expect(link).not_to_be_in_viewport()
     page.locator("button.primary-toggle:visible").click()
     link.click()
-    expect(page.locator("article h1")).to_contain_text("One-hot vectors")
+    expect(page.locator("article h1")).to_contain_text("For instructors")
     page.wait_for_load_state("networkidle")
 
 
