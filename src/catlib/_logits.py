@@ -54,6 +54,12 @@ def as_terms(values: ArrayLike, axis: Axis, name: str = "a") -> Floats:
     return np.full(shape, -np.inf, a.dtype)  # an empty sum is 0, as is the one term exp(-inf)
 
 
+def checked_terms(values: ArrayLike, axis: Axis) -> tuple[Floats, Axis]:
+    """Return what `as_terms` does, and the axes in a form that NumPy's reductions take."""
+    a = as_terms(values, axis)
+    return a, class_axes(axis, a.ndim)
+
+
 def class_axes(axis: Axis, ndim: int) -> tuple[int, ...]:
     """Return the axes that `axis` stands for, counted from 0."""
     if axis == -1 or (axis == 0 and ndim == 0):  # as in NumPy, a scalar is a row of one

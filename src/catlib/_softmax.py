@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from catlib._logits import Axis, as_scores, as_terms, checked, class_axes
+from catlib._logits import Axis, as_scores, checked, checked_terms
 from catlib._sums import total, total_but_largest
 from catlib._validation import Floats
 
@@ -28,8 +28,7 @@ def logsumexp(a: ArrayLike, axis: Axis = -1, *, keepdims: bool = False) -> Float
     >>> print(logsumexp([1000, 1001, 1000]).round(4))
     1001.5514
     """
-    a = as_terms(a, axis)
-    axis = class_axes(axis, a.ndim)
+    a, axis = checked_terms(a, axis)
     m = a.max(axis, keepdims=True)
     lse = m + log_normaliser(a - m, axis)
     lse = np.where(np.isinf(m), m, lse)  # inf - inf gave NaN
@@ -72,7 +71,12 @@ def softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0) -> 
 
 
 @np.errstate(all="ignore")
-def log_softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0) -> Floats:
+def log_softmax(
+    logits: ArrayLike,
+    axis: Axis = -1,
+    *,
+    temperature: float = 1.0,
+) -> Floats:
     """Return log p = a / T - lse(a / T), accurately even where p rounds to 0 or to 1.
 
     Derived in :doc:`/book/06-log-sum-exp`. The arguments and errors are those of `softmax`.
