@@ -82,10 +82,14 @@ def holds_solutions(notebook: NotebookNode) -> bool:
     return bool(notebook.metadata[STAMP].get("solutions"))
 
 
-def needs_myst(notebook: NotebookNode) -> bool:
-    """Tell a notebook that JupyterLab cannot draw without its MyST extension."""
-    texts = (cell.get("source") for cell in notebook.cells if cell.get("cell_type") == "markdown")
-    return any(isinstance(text, str) and directives(text) for text in texts)
+def make_plain(notebook: NotebookNode, original: Path) -> None:
+    """Rewrite the course's text in a copy that is in MyST. The learner's own MyST is left alone."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+    kinds = [{directive.name for directive in directives(cell.source)} for cell in cells]
+    if any(kind & {"exercise", "solution"} for kind in kinds):
+        for cell, kind in zip(cells, kinds, strict=True):
+            if kind <= {"admonition", "exercise", "note", "solution"}:
+                cell.source = for_jupyterlab(without_directives(cell.source), original, {})
 
 
 def _for_learner(original: Path) -> NotebookNode:

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 import nbformat
 from mdit_py_plugins.anchors.index import slugify
 
+from catlib_book._course import pages
 from catlib_book._course.plain import MARKDOWN, directives
 
 # JupyterLab does not decode a fragment, so it cannot find a heading that holds anything else.
@@ -35,7 +36,9 @@ def _addresses(text: str) -> Iterator[str]:
 def _redirected(address: str, page: Path, moved: Mapping[Path, Path]) -> str:
     name, _, slug = address.partition("#")
     target = Path(os.path.normpath(page.parent / name)) if name else page
-    if slug and target.is_file():
+    if not (target.is_relative_to(pages.BOOK) and os.path.isfile(target)):
+        return address
+    if slug:
         slug = _fragments(target.read_text(encoding="utf-8"), target.suffix).get(slug, slug)
     if name or slug.startswith("cell-id="):  # which works only after the name of a file
         path = os.path.relpath(moved.get(target, target), moved.get(page, page).parent)

@@ -1,9 +1,9 @@
 """A learner's copy runs without the cells that it lacks, and each cell bears a second run."""
 
 import ast
-import time
 
 import nbformat
+import psutil
 import pytest
 from nbclient import NotebookClient
 
@@ -11,9 +11,18 @@ from catlib_book._course import pages
 from catlib_book._course.copies import fresh_copy
 
 NOTEBOOKS = pages.chapters() + pages.solutions()
-# nbval has drawn the figures, which are half of the work. Their arguments are still computed.
-NO_DRAWING = "import catlib_book, unittest.mock; catlib_book.figures = unittest.mock.MagicMock()"
-TOO_LONG_TO_REPEAT = 3  # seconds
+# nbval has drawn the figures and trained in full. Here only the flow of names and files matters.
+SHORTCUTS = """
+import unittest.mock, catlib, catlib_book
+
+def _fit_briefly(self, sentences, *, _fit=catlib.Word2Vec.fit, **options):
+    has_words = options.get("vocabulary") and isinstance(sentences, tuple)
+    return _fit(self, sentences[:3000] if has_words else sentences, **options)
+
+catlib.Word2Vec.fit = _fit_briefly
+catlib_book.figures = unittest.mock.MagicMock()
+"""
+TOO_LONG_TO_REPEAT = 2  # seconds of the processor's time
 
 
 def name(path):
@@ -23,13 +32,14 @@ def name(path):
 @pytest.mark.parametrize("chapter", pages.chapters(), ids=name)
 def test_each_cell_runs_twice_in_a_row(chapter, tmp_path):
     cells = [cell for cell in fresh_copy(chapter).cells if cell.cell_type == "code"]
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(NO_DRAWING), *cells])
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SHORTCUTS), *cells])
     client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
     with client.setup_kernel():
+        kernel = psutil.Process(client.km.provisioner.pid)
         for index, cell in enumerate(notebook.cells):
-            start = time.perf_counter()
+            start = kernel.cpu_times().user
             client.execute_cell(cell, index)
-            if time.perf_counter() - start < TOO_LONG_TO_REPEAT:
+            if kernel.cpu_times().user - start < TOO_LONG_TO_REPEAT:
                 client.execute_cell(cell, index)
 
 
