@@ -97,7 +97,7 @@ class HierarchicalSoftmax:
             left, right = self.tree.children[rows].T
             log_p[left] = log_p[V + rows] + log_sigmoid(scores[rows])
             log_p[right] = log_p[V + rows] + log_sigmoid(-scores[rows])
-        return log_p[:V].T.copy()
+        return log_p[:V].T
 
     @on_each_example
     def gradients(self, h: Floats, label: int) -> tuple[Floats, Floats]:

@@ -114,10 +114,10 @@ class Tree:
         >>> print(Tree.huffman([5, 1, 1, 2]).depths)
         [1 3 3 2]
         """
-        weight = as_weights(counts)  # a list of Python numbers, whose sums cannot wrap
+        weight = as_weights(counts)  # Python's numbers, which cannot wrap
         V = len(weight)
         leaves = deque(sorted(range(V), key=weight.__getitem__))
-        merged: deque[int] = deque()  # stays sorted: no merge is lighter than the last
+        merged: deque[int] = deque()  # no merge is lighter than the last
 
         def pop_lightest() -> int:
             if leaves and (not merged or weight[leaves[0]] <= weight[merged[0]]):
@@ -202,7 +202,13 @@ class Tree:
         return cls(split_repeatedly(len(points), split))
 
     @classmethod
-    def from_taxonomy(cls, paths: Taxonomy, vectors: ArrayLike, *, rng: Seed = None) -> Self:
+    def from_taxonomy(
+        cls,
+        paths: Taxonomy,
+        vectors: ArrayLike,
+        *,
+        rng: Seed = None,
+    ) -> Self:
         """Return a taxonomy made binary: k-means splits each node of more than two children.
 
         Introduced in :doc:`/book/10-choosing-a-tree`. A child stands at the mean of its leaves'

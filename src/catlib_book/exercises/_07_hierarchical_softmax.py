@@ -393,7 +393,7 @@ EXERCISES: list[Exercise] = [
             *variants(
                 "Your step goes uphill. The errors and the direction of the step were right.",
                 lambda scores, rows, signs, rate: _step(scores, rows, signs, -rate),
-                lambda *given: _step(*given, pool=lambda errors: -errors[-1]),
+                partial(_step, pool=lambda errors: -errors[-1]),
             ),
             Mistake(
                 lambda scores, rows, signs, rate: _step(scores, rows, signs, 1),

@@ -22,7 +22,7 @@ def tree_diagram(
     """Draw a small tree with named leaves, and perhaps light the path to one of them.
 
     For each row of ``tree.children``, `nodes` has a label to go in its circle, `notes` has one to
-    go beneath, and `edges` has a pair.
+    go beside it, and `edges` has a pair.
     """
     V, (x, depth) = tree.n_leaves, layout(tree).T
     picture, axes = new_diagram(height=0.75 + 0.68 * depth.max())
@@ -60,12 +60,10 @@ def tree_diagram(
         axes.annotate(
             note,
             (x[node], -depth[node]),
-            xytext=(0, -12),
+            xytext=(12, 0),
             textcoords="offset points",
-            ha="center",
-            va="top",
+            va="center",
             fontsize=8,
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5},
             parse_math=False,
         )
     axes.set(xlim=(-0.6, V - 0.4), ylim=(-depth.max() - 0.45, 0.3))
