@@ -126,7 +126,7 @@ def _root(slope: Callable[[float], float]) -> float:
         return slope(np.exp(log_T))
 
     too_cold = slope_at(0.0) > 0
-    near, far = 0.0, 1.0 if too_cold else -1.0
+    near, far = 0.0, 0.5 if too_cold else -0.5
     while (slope_at(far) > 0) == too_cold:
         if far in (_COLDEST, _HOTTEST):
             raise ValueError("The best temperature is beyond float64: rescale the logits")

@@ -55,7 +55,7 @@ def truncate(
     if r > 0:
         m = a.max(axis=-1, keepdims=True).astype(np.float64)
         a[a - m < np.log(r)] = -np.inf
-    return a
+    return a[()]
 
 
 def _as_limits(
