@@ -21,6 +21,7 @@ from catlib_book._grading.memory import peak_bytes
 Data = tuple[NDArray[np.float64], NDArray[np.intp]]
 
 GAP = 1e-6  # how far above the optimum, relatively, a fit may stop
+NEAR = 1.6  # a solver slower than this, on one thread, is left out of the race
 TOLERANCES = np.logspace(-3, -8, 11)
 HEADER = ["Data", "Best peer", "Peer ms", "catlib ms", "Speed-up", "At default tol", "Memory / X"]
 THREADS = ThreadpoolController()
@@ -51,20 +52,21 @@ def objective(model: Any, data: Data) -> float:
 
 
 def qualify(data: Data, solvers: list[str], goal: float) -> dict[str, float]:
-    """Return the loosest tolerance that reaches the goal, for solvers not twice the fastest."""
+    """Return the loosest tolerance that reaches the goal, for solvers near the fastest."""
     tolerances: dict[str, float] = {}
     seconds: dict[str, float] = {}
     for solver in solvers:
+        fit(datasets.load_iris(return_X_y=True), solver, 0.1)  # a first call is slow
         for tol in TOLERANCES:
             start = perf_counter()
             model = fit(data, solver, tol)
             elapsed = perf_counter() - start
-            if elapsed > 2 * min(seconds.values(), default=np.inf):
+            if elapsed > NEAR * min(seconds.values(), default=np.inf):
                 break  # a tighter tolerance would only be slower
             if objective(model, data) <= goal:
                 tolerances[solver], seconds[solver] = tol, elapsed
                 break
-    return {s: tol for s, tol in tolerances.items() if seconds[s] <= 2 * min(seconds.values())}
+    return {s: tol for s, tol in tolerances.items() if seconds[s] <= NEAR * min(seconds.values())}
 
 
 def compare(name: str, data: Data, solvers: list[str], rounds: int) -> list[str]:
@@ -102,10 +104,10 @@ if __name__ == "__main__":
     rows += [
         compare(f"{N:,} × {D:,}, C = {C}, ρ = {r:g}", synthetic(N, D, C, r), lbfgs_first, rounds)
         for N, D, C, r, rounds in [
-            (100_000, 50, 10, 0, 3),
+            (100_000, 50, 10, 0, 2),
             (5000, 300, 5, 0, 9),
             (5000, 300, 5, 0.5, 3),
-            (5000, 3000, 5, 0, 3),
+            (5000, 3000, 5, 0, 2),
         ]
     ]
     print_table(HEADER, rows)

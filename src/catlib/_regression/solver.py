@@ -12,6 +12,7 @@ from catlib._regression.objective import Problem
 from catlib._validation import Floats
 
 _RESOLUTION = 1e-7  # a smaller gradient promises a gain that a float64 loss cannot show
+_MAGNIFIED = 2.0**40  # SciPy measures a gain relative to the loss only if the loss is above 1
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
@@ -33,7 +34,7 @@ def solve(problem: Problem, max_iter: int, tol: float) -> tuple[Floats, int, boo
     W -= W.mean(axis=0)  # as at the optimum; no step changes this mean
     # The first round lasts about as long as a Hessian takes to build, so easy fits need none.
     R, length, n_iter = curvature.diagonal_rescaling(problem, 1 / C), 6 + D // 20, 0
-    # Steps in float32 take half the time, and are as good until rounding stops their progress.
+    # Steps in float32 are much quicker, and as good until rounding stops their progress.
     for stage in problem.in_float32(), problem:
         lowest = np.inf
         while n_iter < max_iter:
@@ -65,7 +66,7 @@ def _lbfgs_round(
 
     def objective(v: Floats) -> tuple[float, Floats]:
         loss, gradient = problem.loss_and_gradient(weights(v)) if v.any() else at_start
-        return loss / unit**2, rescaled(gradient) / unit
+        return _MAGNIFIED * loss, _MAGNIFIED * unit * rescaled(gradient)
 
     at_start = problem.loss_and_gradient(start)
     # SciPy's first step has length 1. In this unit that is the Newton step, or less.
@@ -75,8 +76,9 @@ def _lbfgs_round(
         objective,
         np.zeros(start.size),
         factr=least_gain,
-        pgtol=tol / unit,
+        pgtol=_MAGNIFIED * unit * tol,
         maxiter=max_iter,
         maxls=50,
     )
-    return weights(v), loss * unit**2, info["nit"], unit * float(np.abs(info["grad"]).max())
+    slope = float(np.abs(info["grad"]).max()) / (_MAGNIFIED * unit)
+    return weights(v), loss / _MAGNIFIED, info["nit"], slope
