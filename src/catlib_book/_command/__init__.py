@@ -40,12 +40,13 @@ def _run(options: argparse.Namespace) -> None:
 
         build(options.folder, open_it=options.open)
     elif options.command == "study":
-        from catlib_book._command.lab import start_lab
         from catlib_book._command.study import copy_course
 
         folder = study_folder(options.folder)
         copy_course(folder, update=options.update)
         if options.open:
+            from catlib_book._command.lab import start_lab
+
             start_lab(folder)
     else:
         from catlib_book._command.progress import report

@@ -10,6 +10,7 @@ from os.path import lexists
 from pathlib import Path
 
 from catlib_book._command.folders import CommandError, require_writable, write_whole
+from catlib_book._course.fingerprint import INDEX
 from catlib_book._course.pages import ROOT
 
 # The digest of every file that a build has put in the folder, one to a line.
@@ -46,8 +47,8 @@ def _copy_site(site: Path, folder: Path) -> None:
     # Recorded first, so that a copy that stops halfway can be run again.
     digests = _recorded(folder) | {_digest(path) for path in targets}
     write_whole(folder / LEDGER, b"\n".join(sorted(digests)))
-    # The front page goes last, so that half a book never looks like a whole one.
-    for path in sorted(targets, key=lambda path: path == site / "index.html"):
+    # The fingerprint goes last, so that `read` never takes half a book for a whole one.
+    for path in sorted(targets, key=lambda path: path == site / INDEX):
         write_whole(targets[path], path.read_bytes())
 
 

@@ -12,7 +12,7 @@ class PlainContents(AsyncLargeFileManager):
     """Serves such a notebook in plain Markdown. Its file changes only when the learner saves."""
 
     async def get(self, path: str, *arguments: Any, **options: Any) -> dict[str, Any]:
-        model: dict[str, Any] = await super().get(path, *arguments, **options)
+        model: dict[str, Any] = await super().get(path, *arguments, **options)  # type: ignore[no-untyped-call]
         if model["type"] == "notebook" and model["content"]:
             make_plain(model["content"], pages.BOOK / model["path"])
         return model

@@ -8,13 +8,14 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, String
 
 CALL = re.compile(r"""\bcheck\(\s*(?:exercise_id\s*=\s*)?["']([\w-]+)["']""")
+REMARKS = {Comment.Hashbang, Comment.Single, String.Doc}
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
 def bare_code(source: str) -> str:
     """Return what a cell does: its code without comments, docstrings and blank lines."""
     tokens = PythonLexer().get_tokens(source)
-    code = "".join(text for kind, text in tokens if kind not in Comment and kind not in String.Doc)
+    code = "".join(text for kind, text in tokens if kind not in REMARKS)
     return "\n".join(line.rstrip() for line in code.splitlines() if line.strip())
 
 

@@ -6,6 +6,7 @@ import webbrowser
 import pytest
 
 from catlib_book._command import build
+from catlib_book._course.fingerprint import INDEX
 
 
 @pytest.fixture
@@ -13,8 +14,8 @@ def pages(monkeypatch):
     pages = {"index.html": "front", "book/one.html": "first edition"}
 
     def make_site(scratch):
-        (scratch / "book").mkdir()
         for name, text in pages.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / name).write_text(text)
         return scratch
 
@@ -54,15 +55,18 @@ def test_a_foreign_or_edited_file_stops_it(run, pages, contents, tmp_path, name,
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("room", [10, 135, 145], ids=["in the list", "in a page", "in the last"])
+@pytest.mark.parametrize(
+    "room", [10, 197, 211], ids=["in the list", "in a page", "in the last page"]
+)
 def test_a_build_that_filled_the_disk_can_be_finished(
     run, pages, disk_with_room, contents, tmp_path, room
 ):
+    pages[INDEX] = "{}"
     with disk_with_room(room):
         status, _, err = run("build", tmp_path, "--no-open")
     assert status == 1
     assert f"cannot write to {tmp_path}" in err
-    assert not (tmp_path / "index.html").exists()
+    assert not (tmp_path / INDEX).exists()
     assert run("build", tmp_path, "--no-open")[0] == 0
     found = contents(tmp_path)
     del found[tmp_path / build.LEDGER]
