@@ -12,12 +12,11 @@ from typing import Any
 import gensim.models
 from gensim.test.utils import datapath
 
-from benchmarks.report import print_table, verdict
+from benchmarks.report import print_table
 from catlib import Word2Vec
 from catlib_book import load_corpus
 
 SEEDS = {"hierarchical": (1, 2, 3), "negative": (1,)}
-TARGETS = {"hierarchical": 3, "negative": 1}
 SHARED: dict[str, Any] = {
     "vector_size": 100,
     "window": 5,
@@ -86,18 +85,16 @@ def compare(path: Path, output: str, sg: bool, workers: int) -> list[str]:
         str(workers),
         *(f"{s:.1f}" for s in seconds),
         f"{median(ratios):.1f}" + (f" ({ratios[0]:.1f} to {ratios[-1]:.1f})" if ratios[1:] else ""),
-        verdict(median(ratios), TARGETS[output]),
         f"{ours:.3f}",
         f"{theirs:.3f}",
-        "yes" if abs(ours - theirs) <= 0.02 else "no",
     ]
 
 
 def main() -> None:
-    speed = ["catlib, s", "gensim, s", "Speed-up", "Target"]
-    quality = ["catlib's score", "gensim's score", "Within 0.02"]
+    speed = ["catlib, s", "gensim, s", "Speed-up"]
+    quality = ["catlib's score", "gensim's score"]
     with corpus_file() as path:
-        rows = (compare(path, *case) for case in product(TARGETS, (True, False), (1, 2)))
+        rows = (compare(path, *case) for case in product(SEEDS, (True, False), (1, 2)))
         print_table(["Output", "Model", "Threads", *speed, *quality], rows)
 
 

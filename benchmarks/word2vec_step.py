@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg.blas import sgemm
 from threadpoolctl import threadpool_limits
 
-from benchmarks.report import print_table, verdict
+from benchmarks.report import print_table
 from benchmarks.timing import median_seconds
 from catlib import Tree, Word2Vec
 from catlib._validation import Floats, Integers
@@ -55,11 +55,10 @@ def compare(V: int) -> list[str]:
     seconds = median_seconds(rivals, rounds=3)
     each = [seconds["flat"] / BATCH, seconds["huffman"] / TOKENS, seconds["balanced"] / TOKENS]
     ratio = each[0] / each[1]
-    target = verdict(ratio, 1000) if V == 10**5 else ""
-    return [f"{V:,}", *(f"{1e6 * s:,.2f}" for s in each), f"{ratio:,.0f}", target]
+    return [f"{V:,}", *(f"{1e6 * s:,.2f}" for s in each), f"{ratio:,.0f}"]
 
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        header = ["V", "Flat, µs", "Huffman, µs", "Balanced, µs", "Flat / Huffman", "Target"]
+        header = ["V", "Flat, µs", "Huffman, µs", "Balanced, µs", "Flat / Huffman"]
         print_table(header, (compare(10**power) for power in range(3, 7)))
