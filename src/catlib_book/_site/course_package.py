@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
 
-from catlib_book._course.pages import BOOK, ROOT
+from catlib_book._course.pages import ROOT
 
 MARK = "<!-- get the course -->"
 PACKAGES = Path(__file__).parents[2]
@@ -25,7 +25,7 @@ WHEEL = f"{RELEASE}-py3-none-any.whl"
 
 FROM_THE_SITE = """\
 <a download href="{top}_static/{wheel}">Download the course</a>, which is a single file, and in the
-folder where you saved it type:
+folder where you saved it type the line below. (`pip install catlib` is an unrelated package.)
 
 ```console
 pip install {wheel}
@@ -57,7 +57,9 @@ def explain_installation(app: Sphinx, page: str, source: list[str]) -> None:
 def pack_into_site(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
-    contents = {name: path.read_bytes() for name, path in _files()} | dict(_metadata())
+    # Only the pages that the site shows, so that nothing else lying beside them is published.
+    pages = [ROOT / app.env.doc2path(page, base=False) for page in sorted(app.env.found_docs)]
+    contents = {name: path.read_bytes() for name, path in _files(pages)} | dict(_metadata())
     record = f"{RELEASE}.dist-info/RECORD"
     lines = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in contents.items()]
     contents[record] = f"{''.join(lines)}{record},,\n".encode()
@@ -68,17 +70,17 @@ def pack_into_site(app: Sphinx, error: Exception | None) -> None:
             wheel.writestr(entry, data, ZIP_DEFLATED)
 
 
-def _files() -> Iterator[tuple[str, Path]]:
+def _files(pages: list[Path]) -> Iterator[tuple[str, Path]]:
     places = {name: PACKAGES / name for name in ("catlib", "catlib_book")}
     if (project := ROOT / "pyproject.toml").exists():  # in a checkout, the pages lie outside them
         build = tomllib.loads(project.read_text("utf-8"))["tool"]["hatch"]["build"]
         extras = build["targets"]["wheel"]["force-include"]
         places |= {name: ROOT / path for path, name in extras.items()}
-        places["catlib_book/_packed/book"] = BOOK
+        places |= {f"catlib_book/_packed/{p.relative_to(ROOT).as_posix()}": p for p in pages}
     for name, place in places.items():
         for path in [place, *sorted(place.rglob("*"))]:
             parts = path.relative_to(place).parts
-            if path.is_file() and not any(re.match(r"\.|__pycache__|ruff\.toml", p) for p in parts):
+            if path.is_file() and not any(re.match(r"\.|__pycache__", p) for p in parts):
                 yield "/".join([name, *parts]), path
 
 
