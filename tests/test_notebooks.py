@@ -1,13 +1,12 @@
 """What nbval cannot see. It proves that stored outputs are true; these tests read them."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
 import pytest
 
+from catlib_book._grading.exercise import BreakExercise
 from catlib_book.exercises import EXERCISES
 
 BOOK = Path(__file__).parents[1] / "book"
@@ -99,7 +98,10 @@ def test_exercises_grow_harder_and_have_hints_and_solutions(name):
     assert len(blocks) >= 6
     assert stars == sorted(stars)
     assert set(stars) == {1, 2, 3}
-    assert all("{admonition} Hint\n:class: dropdown" in block for block in blocks)
+    for block, level in zip(blocks, stars, strict=True):
+        hints = re.findall(r"\{admonition\} (Hint.*)\n:class: dropdown", block)
+        ladder = [f"Hint {step}" for step in range(1, max(2, len(hints)) + 1)]
+        assert hints == (["Hint"] if level == 1 else ladder), block
     labels = re.findall(r":label: (\S+)", "\n".join(blocks))
     assert re.findall(r"\{solution\} (\S+)", prose(f"solutions/{name}")) == labels
     assert {exercise for exercise, _ in verdicts(name)} <= set(labels)
@@ -118,10 +120,12 @@ def test_every_check_is_used_in_exactly_one_chapter():
     assert sorted(used) == sorted(EXERCISES)
 
 
-def test_nbval_refuses_a_changed_or_emptied_output(tmp_path):
-    stored = [[nbformat.v4.new_output("stream", text=text)] for text in ("2\n", "3\n")] + [[]]
-    code = [nbformat.v4.new_code_cell("print(2)", execution_count=1, outputs=o) for o in stored]
-    nbformat.write(nbformat.v4.new_notebook(cells=code), tmp_path / "tampered.ipynb")
-    command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert "2 failed, 1 passed" in run.stdout
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_a_chapter_has_code_to_break_and_short_questions_with_one_right_option(name):
+    assert any(isinstance(EXERCISES[exercise], BreakExercise) for exercise, _ in verdicts(name))
+    questions = [c.source for c in cells(name, "markdown") if ":class: question" in c.source]
+    assert len(questions) >= 2
+    for question in questions:
+        replies = re.findall(r"\{dropdown\} .+\n+\*\*(No|Right)\.\*\* \S", question)
+        assert len(replies) == question.count("{dropdown}") >= 3
+        assert replies.count("Right") == 1

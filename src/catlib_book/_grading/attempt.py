@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 LONGEST_TEXT = 600
 
+_NO_LOGARITHM = "A function of `math` refused its argument, as `math.log` refuses 0 or less."
+
 # Words in an exception's name or message, and what they usually mean. The first match is used.
 ADVICE = {
     "truth value of an array": "A whole array went into an `if`, an `and` or an `or`, which need "
@@ -25,6 +27,13 @@ ADVICE = {
     "NameError": "Python does not know this name. Is it misspelt, or not yet defined or imported?",
     "MemoryError": "There was not enough memory. Is an array far larger than you meant it to be?",
     "RecursionError": "The calls never reached a case that returns without calling again.",
+    "math domain error": _NO_LOGARITHM,
+    "expected a positive input": _NO_LOGARITHM,
+    "converted to Python scalars": "A whole array went where one number is needed. The functions "
+    "of `math` take one number, and those of NumPy take arrays.",
+    "OverflowError": "A number on the way was too large to hold. Can you keep to its logarithm?",
+    "KeyError": "A dictionary lacks this key. Print the keys that it has.",
+    "ZeroDivisionError": "Something was divided by 0. What is it that is empty, or 0, here?",
     "positional argument": "A function was given too many arguments or too few. Keep the `def` "
     "line as the exercise wrote it, and check your own calls.",
 }

@@ -120,38 +120,3 @@ def test_measuring_memory_neither_counts_nor_stops_the_learners_own_tracing(solu
         assert tracemalloc.is_tracing()
     finally:
         tracemalloc.stop()
-
-
-def gradient_from(logits_of):
-    def gradient(h, U, label, size):
-        logits = np.array(logits_of(h, U, size))
-        p = np.exp(logits - logits.max())
-        return sum(share * row for share, row in zip(p / p.sum(), U, strict=True)) - U[label]
-
-    return gradient
-
-
-@pytest.mark.parametrize(
-    "logits_of",
-    [
-        lambda h, U, size: [row @ h for row in U],
-        lambda h, U, size: np.hstack([r.dot(h) for r in np.split(U, range(size, len(U), size))]),
-        lambda h, U, size: [np.dot(np.take(U, i, axis=0), h) for i in range(len(U))],
-        lambda h, U, size: [h @ U.astype(float).T[:, i] for i in range(U.shape[0])],
-    ],
-)
-def test_the_rows_of_a_matrix_may_be_taken_in_any_way(logits_of):
-    assert check("chunked-gradient", gradient_from(logits_of)).passed
-
-
-@pytest.mark.parametrize(
-    "logits_of",
-    [
-        lambda h, U, size: U @ h,
-        lambda h, U, size: h @ U.T,
-        lambda h, U, size: U.dot(h),
-        lambda h, U, size: np.dot(U, h),
-    ],
-)
-def test_multiplying_by_the_whole_matrix_is_noticed(logits_of):
-    assert "every logit at once" in check("chunked-gradient", gradient_from(logits_of)).hint

@@ -19,8 +19,8 @@ def mark_answer_cells(app: Sphinx, doctree: nodes.document) -> None:
         return
     for cell in list(doctree.findall(nodes.container)):
         source = cell.next_node(nodes.literal_block)
-        is_code = cell.get("nb_element") == "cell_code" and source is not None
-        if is_code and (answer := ANSWER_CELL.fullmatch(source.astext())):
+        is_code = cell.get("nb_element") == "cell_code"
+        if is_code and source and (answer := ANSWER_CELL.fullmatch(source.astext())):
             place = cell.parent.index(cell)
             cell.parent.insert(place + 1, _html("</div>"))
             opening = f'data-exercise="{escape(answer["id"])}" data-status="not attempted"'

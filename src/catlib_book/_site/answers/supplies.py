@@ -1,7 +1,6 @@
 """Cut from a chapter's code a small program for each name that an answer may lean on."""
 
 import ast
-import builtins
 import re
 import sys
 from collections.abc import Iterable
@@ -29,10 +28,11 @@ class Statement:
 
 
 class Supplier:
-    """The top-level statements of one chapter."""
+    """The top-level statements of one chapter, and then those that its exercises print."""
 
     def __init__(self, chapter: Chapter) -> None:
-        self._statements = [s for cell in chapter.code for s in _statements(cell)]
+        listings = [code for exercise in chapter.exercises for code in printed_code(exercise)]
+        self._statements = [s for code in chapter.code + listings for s in _statements(code)]
 
     def for_chapter(self) -> dict[str, str | None]:
         """Supply every import and function that the page can run, and list the other names."""
@@ -78,14 +78,15 @@ def _statements(code: str) -> Iterable[Statement]:
 
 
 def _changed(statement: ast.stmt) -> set[str]:
-    """Find `x[i] = ...`, a bare `x.method()`, and draws from the chapter's generator."""
+    """Find `x[i] = ...`, `x += ...`, a bare `x.method()`, and draws from `rng`."""
     changed = set()
     for node in [] if isinstance(statement, ast.FunctionDef) else ast.walk(statement):
         match node:
             case (
                 ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
                 | ast.Expr(ast.Call(ast.Attribute(ast.Name(id=name))))
-                | ast.Name(id="rng" as name)
+                | ast.AugAssign(target=ast.Name(id=name))
+                | ast.Name(id="rng" as name, ctx=ast.Load())
             ):
                 changed.add(name)
     return changed
@@ -93,16 +94,16 @@ def _changed(statement: ast.stmt) -> set[str]:
 
 def _slice(name: str, statements: list[Statement]) -> list[Statement]:
     """Return the statements on which the last value of `name` depends, in order."""
-    wanted, kept = {name}, []
-    for statement in reversed(statements):
-        if wanted & (statement.binds | statement.changes):
-            kept.append(statement)
-            wanted = (wanted - statement.binds) | statement.reads
-    kept.reverse()
-    # A function may call one that the chapter defines after it.
-    for later in sorted(wanted - {name} - set(vars(builtins))):
-        kept += _slice(later, [s for s in statements if s not in kept or s.imports])
-    return kept
+    kept: set[int] = set()
+    goals = [name]
+    for goal in goals:  # grows, since a function may call one that is defined after it
+        wanted = {goal}
+        for index, statement in reversed(list(enumerate(statements))):
+            if wanted & (statement.binds | statement.changes):
+                kept.add(index)
+                wanted = (wanted - statement.binds) | statement.reads | statement.changes
+        goals += sorted(wanted - set(goals))
+    return [statements[index] for index in sorted(kept)]
 
 
 def _lacking(cut: list[Statement]) -> list[str]:

@@ -26,7 +26,7 @@ export function offerAnswersInNotebook(exercises) {
 }
 
 /**
- * Return the cell with the reader's answer, after any listing of the statement that it calls.
+ * Return the cell with the reader's answer, after any exercise's listing that it calls.
  * @param {Cell} cell
  * @param {Exercise[]} exercises
  */
@@ -38,13 +38,16 @@ function filled(cell, exercises) {
   const code = exercise && store.load(exercise.id).code;
   if (cell.cell_type !== "code" || !exercise || !code?.trim()) return cell;
 
-  const { id, starter, listings } = exercise;
+  const { id, starter } = exercise;
+  const listings = exercises.flatMap(({ listings }) => listings);
   const start = source.indexOf(starter);
   const checksItself = new RegExp(`^check\\(\\s*["']${id}["']`, "m").test(code);
   const answer = isNumber(exercise) && !checksItself ? assigned(code) : code.trimEnd();
   const ending = checksItself ? "" : source.slice(start + starter.length);
   const used = listings.filter((listing) =>
-    [...listing.matchAll(/^def (\w+)/gm)].some(([, name]) => code.includes(name)),
+    [...listing.matchAll(/^def (\w+)/gm)].some(([, name]) =>
+      new RegExp(`(?<!def )\\b${name}\\(`).test(code),
+    ),
   );
   return { ...cell, source: source.slice(0, start) + [...used, answer].join("\n\n\n") + ending };
 }

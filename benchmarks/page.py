@@ -1,0 +1,75 @@
+"""How long a reader waits for a verdict in the page. It needs Chromium, and builds the book."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from playwright.sync_api import Page, sync_playwright
+
+from catlib_book._course.pages import chapters
+from catlib_book._site.answers.outline import read_chapter
+from tools.solutions import printed_solutions
+
+# Timed inside the page, so that the driver's own delays are left out.
+ANSWER = """async ([id, code]) => {
+  const box = document.querySelector(`[data-exercise="${id}"]`);
+  const text = box.querySelector("textarea");
+  const start = performance.now();
+  text.focus();
+  text.value = code;
+  text.dispatchEvent(new Event("input"));
+  box.querySelector("button.catlib-primary").click();
+  await new Promise((done) => new MutationObserver(() => "busy" in box.dataset || done())
+    .observe(box, { attributes: true }));
+  return [box.dataset.status, (performance.now() - start) / 1000];
+}"""
+
+
+def seconds(page: Page, name: str, code: str, expected: str) -> float:
+    status, taken = page.evaluate(ANSWER, [name, code])
+    if status != expected:
+        raise RuntimeError(f"{name}: {status}, not {expected}")
+    return float(taken)
+
+
+def measure(address: str) -> dict[str, list[float]]:
+    first, right, wrong = [], [], []
+    with sync_playwright() as playwright:
+        for path in chapters():
+            program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+            with playwright.chromium.launch(executable_path=program) as browser:  # an empty cache
+                page = browser.new_page()
+                page.goto(f"{address}book/{path.stem}.html")
+                page.evaluate("MathJax.startup.promise")
+                time.sleep(2)  # a reader reads first
+                opening, *later = [e for e in read_chapter(path).exercises if e.starter]
+                first.append(seconds(page, opening.id, printed_solutions()[opening.id], "passed"))
+                for exercise in later:
+                    if exercise.starter.startswith("def "):
+                        guess = f"{exercise.starter}\n    return 0.123"
+                        wrong.append(seconds(page, exercise.id, guess, "failed"))
+                    code = printed_solutions()[exercise.id]
+                    right.append(seconds(page, exercise.id, code, "passed"))
+    return {"First, from the focus": first, "Later, right": right, "Later, a wrong function": wrong}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "catlib_book", "read", folder, "--no-open", "--port", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                words = server.stdout.readline().split() if server.stdout else []
+                times = measure(next(word for word in words if word.startswith("http")))
+            finally:
+                server.terminate()
+    print("| Verdict | Checks | Median | Worst |\n|---|---:|---:|---:|")
+    for label, taken in times.items():
+        print(f"| {label} | {len(taken)} | {statistics.median(taken):.2f} s | {max(taken):.2f} s |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+"""Answering in a box: keys, output, runaway code, and what can go wrong in loading Python."""
+
+import json
+import re
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from catlib_book import check
+from catlib_book._site.answers import downloads
+
+MARKUP = "<img src=x onerror=document.title='run'>"
+FIT = "def my_fit(labels, n_classes, alpha):\n"
+SMOOTHED = (
+    "    counts = np.bincount(labels, minlength=n_classes) + alpha\n    return counts / sum(counts)"
+)
+
+
+def test_a_number_is_checked_by_enter(chapter):
+    box = chapter.box("estimate-by-hand")
+    box.text.fill("4/8")
+    box.text.press("Enter")
+    assert (box.status(), box.text.input_value()) == ("failed", "4/8")
+    expect(box.verdict).to_contain_text(check("estimate-by-hand", 4 / 8).hint)
+    box.text.fill("5/14")
+    expect(box.root).to_contain_text("edited your answer since")
+    assert box.check() == "passed"
+
+
+def test_the_editor_indents_highlights_and_lets_the_keyboard_go(chapter):
+    box, keys = chapter.box("smoothing"), chapter.keyboard
+    assert box.text.input_value().startswith(FIT)
+    box.text.focus()
+    keys.press("Tab")
+    expect(box.button("Check")).to_be_focused()
+
+    box.text.fill("")
+    keys.type(FIT + SMOOTHED.replace("    ", ""))
+    assert box.text.input_value() == FIT + SMOOTHED
+    expect(box.root.locator(".catlib-box .keyword")).to_have_text(["def", "return"])
+    keys.press("Control+Enter")
+    assert box.status() == "passed"
+    keys.press("Tab")
+    assert box.text.input_value().startswith(FIT + SMOOTHED + " ")
+    keys.press("Escape")
+    keys.press("Tab")
+    expect(box.button("Check")).to_be_focused()
+
+
+def test_whatever_is_typed_printed_or_raised_stays_text(chapter):
+    box = chapter.box("inverse-cdf")
+    box.check(f'text = "{MARKUP} $x$"\nprint(text)\nraise ValueError(text)')
+    assert box.verdict.inner_text().count(MARKUP) == 2
+    assert "line 3:" in box.verdict.inner_text()
+    assert (box.root.locator("img").count(), chapter.title() == "run") == (0, False)
+
+
+def test_a_missing_package_is_explained(chapter):
+    box = chapter.box("inverse-cdf")
+    assert box.check("from scipy.special import gammaln") == "failed"
+    expect(box.verdict).to_contain_text("math.lgamma")
+
+
+def test_the_checker_stops_an_endless_loop_and_a_runaway_list(chapter):
+    box = chapter.box("smoothing")
+    assert box.check(FIT + "    print('so far')\n    while True: pass") == "failed"
+    expect(box.verdict).to_contain_text(re.compile("still running after 10.*line 3.*so far", re.S))
+    box.check(FIT + "    kept = []\n    while True: kept.append(np.ones(10**6))")
+    expect(box.verdict).to_contain_text("MB of memory")
+    assert box.check(FIT + SMOOTHED) == "passed"
+
+
+def test_stop_ends_what_the_checker_cannot_and_the_next_check_works(chapter):
+    box, other = chapter.box("smoothing"), chapter.box("entropy-by-hand")
+    assert other.check("2") == "failed"
+    box.text.fill("import itertools\nprint('so far')\nmax(itertools.count())")
+    box.button("Check").click()
+    other.text.fill("1.75")
+    other.button("Check").click()
+    chapter.wait_for_timeout(2000)
+    box.button("Stop").click()
+    assert box.status() == "failed"
+    expect(box.verdict).to_contain_text(re.compile("You pressed Stop.*so far", re.S))
+    assert other.status() == "passed"
+
+
+def test_the_boxes_fit_a_phone_and_are_accessible_light_and_dark(chapter):
+    chapter.set_viewport_size({"width": 360, "height": 800})
+    chapter.box("smoothing").check(FIT + "    print('a' * 300)  # " + "b" * 90)
+    chapter.box("estimate-by-hand").check("5/14")
+    assert chapter.locator(".catlib-box").evaluate_all(
+        "boxes => boxes.every(box => box.scrollWidth <= box.clientWidth && box.offsetWidth < 360)"
+    )
+    chapter.evaluate(Axe().axe_script)
+    for theme in "dark", "light":
+        chapter.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        found = chapter.evaluate("axe.run('.catlib-box, .catlib-tick, .catlib-count')")
+        assert [(v["id"], v["nodes"][0]["html"]) for v in found["violations"]] == []
+
+
+def test_print_shows_the_starter_and_no_box(chapter):
+    chapter.emulate_media(media="print")
+    box = chapter.box("smoothing")
+    expect(box.root.get_by_text('check("smoothing", my_fit)')).to_be_visible()
+    expect(box.text).to_be_hidden()
+    chapter.emulate_media(media="screen")
+
+
+def test_without_javascript_or_a_server_the_starter_shows(new_reader, site):
+    plain = new_reader(java_script_enabled=False).open().box("smoothing").root
+    from_disk = new_reader(site.as_uri() + "/").open().box("smoothing").root
+    for place in plain, from_disk:
+        expect(place.get_by_text('check("smoothing", my_fit)')).to_be_visible()
+    expect(from_disk).to_contain_text("catlib-book read")
+
+
+def test_python_loads_on_focus_and_a_failed_download_can_be_retried(reader):
+    requested = []
+    reader.context.on("request", lambda request: requested.append(request.url))
+    reader.context.route("**/*.wasm", lambda route: route.abort())
+    page = reader.open()
+    box = page.box("estimate-by-hand")
+    box.text.wait_for()
+    page.wait_for_load_state("networkidle")
+    assert not [url for url in requested if re.search(r"pyodide|numpy|\.zip|worker", url)]
+
+    box.text.fill("5/14")
+    expect(box.verdict).to_contain_text("pyodide.asm.wasm could not be downloaded")
+    reader.context.unroute("**/*.wasm")
+    box.button("Try again").click()
+    expect(box.verdict).to_contain_text("Loading Python")
+    assert box.status() == "passed"
+    assert all(url.startswith((reader.address, "blob:")) for url in requested)
+
+
+def test_a_site_built_offline_takes_its_packages_from_the_cdn(reader, site):
+    folder = site / "_static/answers"
+    course = json.loads((folder / "course.json").read_text())
+    packages = {"pyodide": downloads.PYODIDE, "editor": downloads.EDITOR, "numpy": downloads.NUMPY}
+    local = {package.elsewhere: course["sources"][key] for key, package in packages.items()}
+    course["sources"] |= {key: package.elsewhere for key, package in packages.items()}
+    used = set()
+
+    def from_local_files(route):
+        (remote,) = [remote for remote in local if route.request.url.startswith(remote)]
+        used.add(remote)
+        path = Path(folder, route.request.url.replace(remote, local[remote]))
+        route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
+
+    reader.context.route("**/course.json", lambda route: route.fulfill(json=course))
+    reader.context.route(f"{downloads.CDN}/**", from_local_files)
+    box = reader.open().box("smoothing")
+    assert box.check(FIT + SMOOTHED) == "passed"
+    assert box.root.locator(".prism-code-editor").count() == 1
+    assert used == set(local)

@@ -1,0 +1,50 @@
+"""Every exercise gets the same verdicts in the page as in CPython."""
+
+import pytest
+
+from catlib_book._course.pages import chapters
+from catlib_book._site.answers.outline import read_chapter
+from catlib_book.exercises import EXERCISES
+from tools.solutions import printed_solutions
+
+CHECK_MISTAKES = """async ([folder, counts]) => {
+  const { Python } = await import(folder + "python.js");
+  const python = new Python((await (await fetch(folder + "course.json")).json()).sources);
+  const found = {};
+  for (const [id, count] of Object.entries(counts)) {
+    for (let i = 0; i < count; i++) {
+      const code = `from catlib_book.exercises import EXERCISES
+check("${id}", EXERCISES["${id}"].mistakes[${i}].answer)`;
+      const answer = { number: "", code, supplies: {}, imported: false };
+      const request = { id, argument: "", answer, earlier: [], chapter: {} };
+      const { status, hint } = await python.check(request, new AbortController().signal);
+      found[`${id} ${i}`] = [status, hint];
+    }
+  }
+  return found;
+}"""
+
+
+@pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+def test_every_printed_solution_passes_in_its_box(reader, path):
+    page, wrong = reader.open(path.stem), {}
+    names = [exercise.id for exercise in read_chapter(path).exercises if exercise.starter]
+    assert page.locator("[data-exercise]").count() == len(names)
+    for name in names:
+        box = page.box(name)
+        status, verdict = box.check(printed_solutions()[name]), box.verdict.inner_text()
+        if status != "passed" or "Your code raised" in verdict:
+            wrong[name] = verdict
+    assert wrong == {}
+
+
+def test_every_known_mistake_gets_its_own_hint(reader, served):
+    counts = {name: len(exercise.mistakes) for name, exercise in EXERCISES.items()}
+    found = reader.open("progress").evaluate(CHECK_MISTAKES, [f"{served}_static/answers/", counts])
+    expected = {
+        f"{name} {index}": ["failed", mistake.hint]
+        for name, exercise in EXERCISES.items()
+        for index, mistake in enumerate(exercise.mistakes)
+    }
+    assert {key: got for key, got in found.items() if got != expected[key]} == {}
+    assert len(found) == len(expected)
