@@ -20,7 +20,7 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
-from catlib_book.exercises._shared import EPSILONS
+from catlib_book.exercises._shared import CONSTANTS, EPSILONS, require_distribution
 
 LARGEST_UNIFORM = 1 - 2**-53
 
@@ -35,6 +35,10 @@ def _counts(labels: Any, n_classes: int) -> Any:
 
 def _padded_fit(epsilon: float, labels: Any, n_classes: int, alpha: float) -> Any:
     return (_counts(labels, n_classes) + alpha) / (len(labels) + n_classes * alpha + epsilon)
+
+
+def _shares(weights: Any) -> Any:
+    return weights / weights.sum()
 
 
 def _smoothing_cases() -> list[Case]:
@@ -65,6 +69,7 @@ def _inverse_cdf_cases() -> list[Case]:
         case(_invert_exactly, p=[0.5, 0.5], u=[0.5]),
         case(_invert_exactly, p=[0.0, 0.5, 0.0, 0.5], u=[0.0, 0.5]),
         case(_invert_exactly, p=[0.5, 0.5], u=[0.5 - 2**-50]),
+        case(_invert_exactly, p=[0.5, 0.5], u=[0.5 + 2**-50]),
         *(
             case(_invert_exactly, p=rng.dirichlet(np.ones(c)), u=rng.random(8))
             for c in range(1, 21)
@@ -75,7 +80,7 @@ def _inverse_cdf_cases() -> list[Case]:
 def _short_cdf_cases() -> list[Case]:
     ends = [0.0, LARGEST_UNIFORM]
     return [
-        *_inverse_cdf_cases()[:5],
+        *_inverse_cdf_cases()[:6],
         case(_invert_exactly, p=[0.1] * 10, u=[LARGEST_UNIFORM]),
         case(_invert_exactly, p=[0.1] * 10 + [0.0], u=[LARGEST_UNIFORM]),
         case(_invert_exactly, p=[0.3333333] * 3 + [0.0], u=[0.5, 0.99999995]),
@@ -105,6 +110,14 @@ def _padded_bits(epsilon: float, train: Any, test: Any, n_classes: int) -> Any:
     return -np.log2(_fit(train, n_classes, 0)[test] + epsilon).mean()
 
 
+def _clipped_bits(epsilon: float, train: Any, test: Any, n_classes: int) -> Any:
+    return -np.log2(_fit(train, n_classes, 0)[test].clip(epsilon)).mean()
+
+
+def _weighted_surprises(train: Any, test: Any, n_classes: int) -> Any:
+    return _fit(train, n_classes, 0)[test] * _surprises(train, test, n_classes)
+
+
 def _unseen_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     return [
@@ -118,18 +131,110 @@ def _unseen_cases() -> list[Case]:
     ]
 
 
-LEFT_SIDE: Mistake[Function] = Mistake(
-    lambda p, u: np.searchsorted(np.cumsum(p), u),
+LEFT_SIDE = (
     "This u lies exactly on a boundary, and you gave it to the class on the left. Each interval "
-    "includes its left end and excludes its right, just as the range of u itself does.",
+    "includes its left end and excludes its right, just as the range of u itself does."
 )
 
-TOLERANT = variants(
-    "This u is just below a boundary, and you moved it across. A tolerance, an epsilon or "
-    "rounding shifts every boundary, and so changes the probabilities.",
-    lambda p, u: _search(np.cumsum(p), u + 1e-12),
-    lambda p, u: np.minimum(_search(np.cumsum(p), u + 1e-12), np.flatnonzero(p)[-1]),
-)
+SAMPLER_MISTAKES: list[Mistake[Function]] = [
+    Mistake(lambda p, u: np.searchsorted(np.cumsum(p), u), LEFT_SIDE),
+    *variants(
+        "This u is just below a boundary, and you moved it across. A tolerance, an epsilon or "
+        "rounding shifts every boundary, and so changes the probabilities.",
+        lambda p, u: _search(np.cumsum(p), u + 1e-12),
+        lambda p, u: np.minimum(_search(np.cumsum(p), u + 1e-12), np.flatnonzero(p)[-1]),
+    ),
+    *variants(
+        "This u has reached a boundary, and you moved it back. A fixed margin, on u or on the "
+        "totals, shifts every boundary, and so changes the probabilities.",
+        *(lambda p, u, k=k: _search(np.cumsum(p) + k, u) for k in (1e-6, 1e-12)),
+        *(lambda p, u, k=k: _search(np.cumsum(p), u * (1 - k)) for k in (1e-6, 1e-12)),
+    ),
+    *variants(
+        "You compared u with the probabilities themselves. The boundaries between the "
+        "intervals are their running totals.",
+        _search,
+        lambda p, u: _search(np.sort(p), u),
+    ),
+    Mistake(
+        lambda p, u: [bool(total > u) for total in np.cumsum(p)].index(True),
+        "Here u is a whole vector, so it cannot go in an `if`. Each entry needs a label.",
+    ),
+    Mistake(
+        lambda p, u: _search(np.cumsum(p), u) + 1,
+        "Every label is one too large. Formulas count classes from 1, but code from 0.",
+    ),
+    Mistake(
+        lambda p, u: len(p) - _search(np.cumsum(p), u),
+        "You counted the totals that lie above u. Which ones has u already passed?",
+    ),
+    Mistake(
+        lambda p, u: (u[:, np.newaxis] >= np.cumsum(p)).argmax(axis=1),
+        "You found the first total that u has passed, or else 0. argmax finds the first True, "
+        "and argmin the first False: which total should you look for?",
+    ),
+    Mistake(
+        lambda p, u: (u * len(p)).astype(int),
+        "Your intervals are all equally wide. Each should be as wide as its probability.",
+    ),
+    Mistake(
+        lambda p, u: (u[:, np.newaxis] >= np.cumsum(p)).sum(axis=0),
+        "You have one count for each class. Count along the other axis, for each u.",
+    ),
+    Mistake(
+        lambda p, u: p[_invert_exactly(p, u)],
+        "These are the chosen classes' probabilities. We want their labels.",
+    ),
+    Mistake(
+        lambda p, u: abs(u[:, np.newaxis] - np.cumsum(p)).argmin(axis=1),
+        "You took the nearest running total. The class is that of the first one above u.",
+    ),
+    Mistake(
+        lambda p, u: (u[:, np.newaxis] < p).argmax(axis=1),
+        "You looked for the first probability above u. Look among their running totals.",
+    ),
+    *variants(
+        "You searched for the totals among the u's. `np.searchsorted` takes the cuts first.",
+        lambda p, u: _search(u, np.cumsum(p)),
+        lambda p, u: np.searchsorted(u, np.cumsum(p)),
+    ),
+    Mistake(
+        lambda p, u: np.full(len(u), len(p) - 1),
+        "Every u got the last class. Does your search stop at the first total above u?",
+    ),
+    Mistake(
+        lambda p, u: np.nonzero(u[:, np.newaxis] < np.cumsum(p))[1],
+        "Each u got a label for every total above it. Stop at the first.",
+    ),
+    *variants(
+        "You returned after the first u. Each entry of u needs a label.",
+        lambda p, u: _search(np.cumsum(p), u[0]),
+        lambda p, u: _search(np.cumsum(p), u[:1]),
+    ),
+    Mistake(
+        lambda p, u: (u[:, np.newaxis] >= np.cumsum(p)).sum(),
+        "You added up the whole table of comparisons. Count within each u's row.",
+    ),
+    *variants(
+        "These are the comparisons. Each u's row still has to become one label.",
+        lambda p, u: u[:, np.newaxis] >= np.cumsum(p),
+        lambda p, u: u[:, np.newaxis] < np.cumsum(p),
+    ),
+    Mistake(
+        lambda p, u: np.cumsum(p)[_invert_exactly(p, u)],
+        "These are the chosen classes' running totals. We want their labels.",
+    ),
+    *variants(
+        "You sorted p, which renumbers the classes. Keep them in the given order.",
+        lambda p, u: _invert_exactly(np.sort(p), u),
+        lambda p, u: _invert_exactly(np.sort(p)[::-1], u),
+    ),
+    Mistake(
+        lambda p, u: np.sort(_invert_exactly(p, u)),
+        "Your labels are sorted. Each must stay in the place of its own u.",
+    ),
+    Mistake(lambda p, u: (u[:, np.newaxis] > np.cumsum(p) - p).sum(axis=1) - 1, LEFT_SIDE),
+]
 
 BANANA = np.array([1, 0, 13, 0, 13, 0])
 ONLY_LETTERS = "Each label stands for a letter, so it is a whole number from 0 to 25."
@@ -155,19 +260,14 @@ def _judge_flattery(bits: Any, train: Any) -> str:
     return NOTHING_LEFT if np.isnan(bits) else STILL_SURPRISED if bits else ""
 
 
-NOT_UNIFORM = "A uniform number runs from 0 up to, but not including, 1."
+NOT_UNIFORM = (
+    "A uniform number runs from 0 up to, but not including, 1. Too many nines are rounded to 1: "
+    "the largest float below it is `1 - 2**-53`."
+)
 NO_ZERO = "Every class of this p is possible, so no label can be an impossible one."
 NO_GAP = "These running totals reach 1, so no u can fall through. Make them end just below it."
 BELOW_THE_GAP = "There is a gap above the last running total, but your u is below it."
 WRONG_OWNER = "Your u fell through the gap. Which class does the patch give it to?"
-
-
-def require_distribution(p: Any, name: str, *, tolerance: float) -> None:
-    """Refuse a learner's vector unless it lies on the simplex."""
-    if (p < 0).any() or abs(p.sum() - 1) > tolerance:
-        raise BadAnswer(
-            f"`{name}` must hold probabilities: none negative, and a sum within {tolerance:g} of 1."
-        )
 
 
 def _admit_draw(p: Any, u: Any) -> tuple[Any, Any]:
@@ -196,7 +296,8 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(
                 4 / 8,
-                "That equals the plain frequency. Add an imaginary roll for each of the six faces.",
+                "That is the plain frequency, 4 / 8, and also a coin's rule, (4 + 1) / (8 + 2). "
+                "A die needs an imaginary roll for each of its six faces.",
             ),
             Mistake(5 / 8, "The imaginary rolls count towards the total as well."),
             Mistake(5 / 9, "Every face gets an imaginary roll, not only the face you ask about."),
@@ -210,6 +311,33 @@ EXERCISES: list[Exercise] = [
             Mistake(4 / 9, "Each of the six faces gets an imaginary roll, including face 2."),
             Mistake(1 / 6, "That is the estimate before any roll. The real rolls count too."),
             Mistake(5, "That is the smoothed count. A probability is a share of the total."),
+            *variants(
+                "That is another face's estimate. "
+                "If you indexed the counts from 0, where is face 2?",
+                1 / 14,
+                2 / 14,
+            ),
+            Mistake(
+                3 / 14,
+                "Add 1 to the number of 2s, and not to the face's value or to its frequency.",
+            ),
+            *variants(
+                "You added the pseudocount to the frequency. "
+                "It is a count, so add it before dividing.",
+                1.5,
+                1.5 / 14,
+            ),
+            Mistake(
+                5 / 6, "That total holds the six imaginary rolls, but not the eight real ones."
+            ),
+            *variants(
+                "That total is wrong. It is the eight real rolls plus one for "
+                "each of the six faces.",
+                5 / 13,
+                5 / 15,
+                5 / 16,
+                5 / 48,
+            ),
         ],
     ),
     NumberExercise(
@@ -236,6 +364,29 @@ EXERCISES: list[Exercise] = [
                 "That is the most that five classes can have, when all are equally likely.",
             ),
             Mistake(1.75 * np.log10(2), "Those logarithms are to base 10. Bits use base 2."),
+            Mistake(11 / 8, "Two classes have probability 1/8, and each has a term of its own."),
+            *variants(
+                "The impossible class has an infinite surprise, but it never occurs, so it adds 0.",
+                np.inf,
+                -np.inf,
+            ),
+            Mistake(0, "The class of probability 0 adds nothing, but the other four still count."),
+            Mistake(-1.75 * np.log(2), "That lacks the minus sign, and is in nats. Use -log2."),
+            Mistake(
+                1.75 * np.log(2) ** 2, "To turn nats into bits, divide by log 2. You multiplied."
+            ),
+            Mistake(
+                1.75 / np.log(2), "Logarithms to base 2 give bits already. Do not convert again."
+            ),
+            *variants(
+                "The probabilities already make the sum an average. "
+                "Do not divide by the classes too.",
+                1.75 / 4,
+                1.75 / 5,
+            ),
+            Mistake(2**1.75, "That is 2 to the power of the entropy. We want the exponent."),
+            *variants("That is one class's surprise. The entropy averages over them all.", 1, 3),
+            Mistake(11 / 32, "You weighted the probabilities themselves. Weight their surprises."),
         ],
     ),
     FunctionExercise(
@@ -270,13 +421,15 @@ EXERCISES: list[Exercise] = [
                 "The last class never occurred, and it has vanished from your result. The labels "
                 "alone cannot tell you how many classes there are.",
             ),
-            Mistake(
-                lambda y, c, a: (np.unique_counts(y).counts + a) / (len(y) + c * a),
+            *variants(
                 "You counted only the classes that occurred. The others need an entry too.",
+                lambda y, c, a: (np.unique_counts(y).counts + a) / (len(y) + c * a),
+                lambda y, c, a: _shares(np.unique_counts(y).counts + a),
             ),
-            Mistake(
-                lambda y, c, a: _fit(y, c, 1),
+            *variants(
                 "You always add 1. The pseudocount is the argument alpha.",
+                lambda y, c, a: _fit(y, c, 1),
+                lambda y, c, a: (_counts(y, c) + 1) / (len(y) + c * a),
             ),
             Mistake(
                 lambda y, c, a: _counts(y, c) / (len(y) + c * a),
@@ -329,54 +482,61 @@ EXERCISES: list[Exercise] = [
                 lambda y, c, a: _fit(y, c, int(a)),
                 "A fractional alpha was rounded down. Was it stored in an array of integers?",
             ),
+            Mistake(
+                lambda y, c, a: np.add(counts := _counts(y, c), a, out=counts),
+                "The counts are integers, so `+=` cannot store floats in them. Make a new array.",
+            ),
+            *variants(
+                "Only the empty or rare classes were topped up. Every class gains alpha.",
+                lambda y, c, a: _shares(np.where(_counts(y, c), _counts(y, c), a)),
+                lambda y, c, a: _shares(np.maximum(_counts(y, c), a)),
+                lambda y, c, a: np.where(_counts(y, c), _counts(y, c), a) / (len(y) + c * a),
+            ),
+            Mistake(
+                lambda y, c, a: _shares(_counts(y, c) + a * (_counts(y, c) > 0)),
+                "Only the classes that occurred gained alpha. The unseen ones need it most.",
+            ),
+            *variants(
+                "Each count gains alpha once. It is only the total that gains C × alpha.",
+                lambda y, c, a: (_counts(y, c) + c * a) / (len(y) + c * a),
+                lambda y, c, a: _fit(y, c, c * a),
+            ),
+            *variants(
+                "Your total has the wrong number of pseudocounts. "
+                "It needs one alpha for each class.",
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) + 2 * a),
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) + c + a),
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) + (c - 1) * a),
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / (len(y) + 2 * c * a),
+                "The total has the pseudocounts twice. Were they already in the counts you summed?",
+            ),
+            *variants(
+                "Your total lacks N, the number of labels. "
+                "It is the sum of all the smoothed counts.",
+                lambda y, c, a: (_counts(y, c) + a) / c,
+                lambda y, c, a: (_counts(y, c) + a) / (c * a),
+                lambda y, c, a: (_counts(y, c) + a) / (c + c * a),
+            ),
+            *variants(
+                "You counted the classes from 1. These labels count from 0.",
+                lambda y, c, a: _fit((y - 1) % c, c, a),
+                lambda y, c, a: _shares(_counts(y, c + 1)[1:] + a),
+                lambda y, c, a: (_counts(y, c + 1)[1:] + a) / (len(y) + c * a),
+            ),
+            Mistake(
+                lambda y, c, a: _shares(np.histogram(y, c)[0] + a),
+                "`np.histogram` spreads its bins over the labels that it sees, "
+                "not over the classes.",
+            ),
         ],
     ),
     FunctionExercise(
         "inverse-cdf",
         _inverse_cdf_cases,
         hint="Draw the intervals for this p on paper, and mark where each u falls.",
-        mistakes=[
-            LEFT_SIDE,
-            *TOLERANT,
-            *variants(
-                "You compared u with the probabilities themselves. The boundaries between the "
-                "intervals are their running totals.",
-                _search,
-                lambda p, u: _search(np.sort(p), u),
-            ),
-            Mistake(
-                lambda p, u: [bool(total > u) for total in np.cumsum(p)].index(True),
-                "Here u is a whole vector, so it cannot go in an `if`. Each entry needs a label.",
-            ),
-            Mistake(
-                lambda p, u: _search(np.cumsum(p), u) + 1,
-                "Every label is one too large. Formulas count classes from 1, but code from 0.",
-            ),
-            Mistake(
-                lambda p, u: len(p) - _search(np.cumsum(p), u),
-                "You counted the totals that lie above u. Which ones has u already passed?",
-            ),
-            Mistake(
-                lambda p, u: (u[:, np.newaxis] >= np.cumsum(p)).argmax(axis=1),
-                "argmax finds the first True in each row. With your comparison, where is that?",
-            ),
-            Mistake(
-                lambda p, u: (u * len(p)).astype(int),
-                "Your intervals are all equally wide. Each should be as wide as its probability.",
-            ),
-            Mistake(
-                lambda p, u: (u[:, np.newaxis] >= np.cumsum(p)).sum(axis=0),
-                "You have one count for each class. Count along the other axis, for each u.",
-            ),
-            Mistake(
-                lambda p, u: p[_invert_exactly(p, u)],
-                "These are the chosen classes' probabilities. We want their labels.",
-            ),
-            Mistake(
-                lambda p, u: abs(u[:, np.newaxis] - np.cumsum(p)).argmin(axis=1),
-                "You took the nearest running total. The class is that of the first one above u.",
-            ),
-        ],
+        mistakes=SAMPLER_MISTAKES,
     ),
     FunctionExercise(
         "unseen-letter",
@@ -406,7 +566,8 @@ EXERCISES: list[Exercise] = [
             Mistake(lambda *data: _surprises(*data).sum(), "This is the total, not the average."),
             Mistake(
                 lambda train, test, c: _bits(train, train, c),
-                "You scored the training labels. The model is judged on the test labels.",
+                "You scored the training labels, which gives the model's own entropy. It is judged "
+                "on the test labels.",
             ),
             Mistake(
                 lambda train, test, c: -np.log2(_fit(train, c, 0)[test].mean()),
@@ -425,8 +586,13 @@ EXERCISES: list[Exercise] = [
                 "np.bincount stops at the largest training label, but the test set may go higher.",
             ),
             *variants(
-                "A small constant in the logarithm has hidden a score that should be infinite.",
-                *(partial(_padded_bits, epsilon) for epsilon in EPSILONS),
+                "A small constant or a clip hides the scores that should be infinite.",
+                *(partial(_padded_bits, epsilon) for epsilon in CONSTANTS),
+                *(partial(_clipped_bits, epsilon) for epsilon in CONSTANTS[:4]),
+                *(
+                    lambda y, test, c, k=k: -np.log2(_fit(y, c, k)[test]).mean()
+                    for k in EPSILONS[:4]
+                ),
             ),
             Mistake(
                 lambda train, test, c: _bits(test, test, c),
@@ -444,6 +610,49 @@ EXERCISES: list[Exercise] = [
                 lambda train, test, c: -np.log2(_counts(train, c)[test]).mean(),
                 "You took the logarithm of counts. Turn them into probabilities first.",
             ),
+            Mistake(
+                lambda train, test, c: _bits(test, train, c),
+                "The sets are swapped. Fit the die to `train`, and score it on `test`.",
+            ),
+            *variants(
+                "You weighted each surprise by the model's probability, as in an entropy. "
+                "Here every "
+                "test label counts equally.",
+                lambda *data: _weighted_surprises(*data).sum(),
+                lambda *data: _weighted_surprises(*data).mean(),
+            ),
+            *variants(
+                "You divided the total surprise by the wrong number. "
+                "How many test labels are there?",
+                lambda train, test, c: _surprises(train, test, c).sum() / len(train),
+                lambda train, test, c: _surprises(train, test, c).sum() / c,
+                lambda train, test, c: _bits(train, test, c) / c,
+                lambda train, test, c: _bits(train, test, c) / len(test),
+            ),
+            Mistake(_surprises, "These are the labels' surprises. We want their mean."),
+            Mistake(
+                lambda *data: _bits(*data) * np.log10(2), "Bits use logarithms to base 2, not 10."
+            ),
+            Mistake(
+                lambda *data: _bits(*data) * np.log(2) ** 2,
+                "To turn nats into bits, divide by log 2. You multiplied.",
+            ),
+            Mistake(
+                lambda *data: np.nan_to_num(_surprises(*data)).mean(),
+                "`np.nan_to_num` also replaces infinities, and this score really is infinite.",
+            ),
+            Mistake(
+                lambda *data: bits if np.isfinite(bits := _bits(*data)) else -np.inf,
+                "The logarithm of 0 is minus infinity, so the surprise is plus infinity.",
+            ),
+            Mistake(
+                lambda train, test, c: -np.log2(_counts(train, c)[test] / c).mean(),
+                "You divided the counts by the number of classes. Divide by the number of labels.",
+            ),
+            Mistake(
+                lambda train, test, c: _bits(np.unique(train), test, c),
+                "Each class was counted once at most. `counts[train] += 1` does not accumulate.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -451,12 +660,19 @@ EXERCISES: list[Exercise] = [
         _short_cdf_cases,
         hint="Print the running totals for this p in full. Which class should own the very top?",
         mistakes=[
-            LEFT_SIDE,
-            *TOLERANT,
+            *SAMPLER_MISTAKES,
+            *variants(
+                LEFT_SIDE,
+                lambda p, u: np.searchsorted(np.cumsum(p) / np.cumsum(p)[-1], u),
+                lambda p, u: np.searchsorted(np.cumsum(p)[:-1], u),
+                lambda p, u: np.searchsorted(np.cumsum(p), u).clip(*np.flatnonzero(p)[[0, -1]]),
+            ),
             Mistake(
                 lambda p, u: _search(np.cumsum(p), u),
                 "There is no class with that label. The last running total rounded to just below "
-                "1, and u fell into the gap above it.",
+                "1, and u fell into the gap above it. "
+                "Capping u at that total is not enough, since a u "
+                "on a cut goes to the class above.",
             ),
             Mistake(
                 lambda p, u: np.minimum(_search(np.cumsum(p), u), len(p) - 1),
@@ -467,10 +683,14 @@ EXERCISES: list[Exercise] = [
                 "Dividing p by its sum is not enough: the running totals are rounded afterwards, "
                 "and can still end below 1. Which numbers must end at exactly 1?",
             ),
-            Mistake(
+            *variants(
+                "Your repair works on most gaps, but `p.sum()` adds in a different order from "
+                "`np.cumsum` and can round to a larger number. Which total shows the true gap?",
+                lambda p, u: _search(
+                    np.cumsum(p + (1 - p.sum()) * (np.arange(len(p)) == p.argmax())), u
+                ),
                 lambda p, u: _search(np.cumsum(p), u * p.sum()),
-                "Rescaling is a good idea, but p.sum() adds in a different order from np.cumsum "
-                "and can round to a larger number. Which total should you scale by?",
+                lambda p, u: _search(np.cumsum(p) / p.sum(), u),
             ),
             *variants(
                 "A u in the gap at the top jumped back to an early class. A larger u must never "
@@ -494,6 +714,25 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda p, u: _invert_exactly(p[p > 0], u),
                 "Removing the impossible classes renumbered the others. Map the labels back.",
+            ),
+            *variants(
+                "Topping up one probability is not enough: the running totals are rounded "
+                "afterwards, and can still end below 1. "
+                "And the class that you top up must be possible.",
+                lambda p, u: _search(np.cumsum(np.r_[p[:-1], 1 - p[:-1].sum()]), u),
+                lambda p, u: _search(np.cumsum(np.r_[p[:-1], p[-1] + (1 - p.sum())]), u),
+            ),
+            *variants(
+                "Rounding the totals, or a fixed margin, closes only the smallest gaps. "
+                "This p falls "
+                "further short of 1.",
+                lambda p, u: _search(np.cumsum(p).round(10), u),
+                lambda p, u: _search(np.cumsum(p), np.minimum(u, 1 - 1e-9)),
+            ),
+            Mistake(
+                lambda p, u: _gap_goes_to(-1, p, u),
+                "A u in the gap got the label -1, which is no class. "
+                "Which class should own the gap?",
             ),
         ],
     ),
@@ -557,6 +796,43 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 _REPORTED + np.log2(2.6),
                 "That total holds the 260 imaginary letters, but not the 100 real ones.",
+            ),
+            Mistake(_REPORTED + np.log10(3.6), "That correction is to base 10. Bits use base 2."),
+            *variants(
+                "You added the factor itself. How many bits does a factor add to a surprise?",
+                _REPORTED + 3.6,
+                _REPORTED + 2.6,
+            ),
+            *variants(
+                "The score is a logarithm, so the correction is added to it, and "
+                "does not scale it.",
+                _REPORTED / 3.6,
+                _REPORTED * np.log2(3.6),
+            ),
+            *variants(
+                "The factor is the right total over the faulty one. Part of that ratio is missing.",
+                _REPORTED + np.log2(360),
+                _REPORTED + np.log2(260),
+                _REPORTED + np.log2(100),
+                _REPORTED + np.log2(26),
+            ),
+            Mistake(_REPORTED + np.log2(10), "The factor is not alpha. Compare the two totals."),
+            Mistake(
+                _REPORTED + np.log2(360 / 110),
+                "That supposes a faulty total of N + alpha. Then no surprise could be negative.",
+            ),
+            Mistake(
+                _REPORTED + np.log2(360 / 126),
+                "That supposes a faulty total of N + C, which would make the row "
+                "for alpha = 1 right.",
+            ),
+            Mistake(
+                4.193 + np.log2(3.6), "Add the correction to the reported score, not the entropy."
+            ),
+            *variants(
+                "That corrects another row of the table. We asked about alpha = 10.",
+                3.941 + np.log2(1.26),
+                np.log2(27) - 0.090,
             ),
         ],
     ),

@@ -20,8 +20,7 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
-from catlib_book.exercises._01_categorical import require_distribution
-from catlib_book.exercises._shared import EPSILONS
+from catlib_book.exercises._shared import CONSTANTS, EPSILONS, require_distribution
 
 DRAWS = 800
 
@@ -80,6 +79,11 @@ def _log_coefficient(counts: Any) -> Any:
 
 def _padded_logpmf(epsilon: float, counts: Any, p: Any) -> Any:
     return _log_coefficient(counts) + counts @ np.log(np.maximum(p, epsilon))
+
+
+def _logpmf_with(log_factorial: Function, counts: Any, p: Any) -> Any:
+    orders = log_factorial(counts.sum()) - log_factorial(counts[counts > 0]).sum()
+    return orders + _x_log_y(counts, p).sum()
 
 
 def _overflow_cases() -> list[Case]:
@@ -266,7 +270,8 @@ def _shares_by_subtraction(p: Any) -> Any:
 _LOGGED = np.array([105, 81, 96, 90, 105, 123])
 _LOGGED_CHI_SQUARED = float(_terms(_LOGGED, 100).sum())
 _N_KL = 600 * np.log(1.2) + 400 * np.log(0.8)
-_REMAINDERS = np.log(1000 / (2 * np.pi * 600 * 400)) / 2
+_R_TOTAL, _R_HEADS, _R_TAILS = np.log(2 * np.pi * np.array([1000, 600, 400])) / 2
+_REMAINDERS = _R_TOTAL - _R_HEADS - _R_TAILS
 
 EXERCISES: list[Exercise] = [
     NumberExercise(
@@ -294,9 +299,39 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 0.06,
                 "That allows for 4 orders. The green has four places to go: how many does that "
-                "leave for the blue?",
+                "leave for the blue? Or did you double red's probability, and count no orders?",
             ),
-            Mistake(0.72, "Red's probability comes in twice, and 4! counts each order twice."),
+            Mistake(
+                0.72,
+                "That is four times the answer. Red's probability is squared, not doubled or used "
+                "once, and the orders are fewer than 4!.",
+            ),
+            Mistake(
+                0.375 * 0.4116 * 0.4096,
+                "You multiplied three binomials, but the counts are not independent: they share "
+                "four spins.",
+            ),
+            Mistake(0.375, "That is the chance of two reds, whatever the other two spins show."),
+            Mistake(0.045, "That allows for 3 orders. Four spins have many more: list them."),
+            Mistake(0.015 / 12, "You divided by the number of orders. Each order adds its chance."),
+            Mistake(
+                12 / 81, "That treats all 81 sequences as equally likely. The colours are not."
+            ),
+            Mistake(
+                81 * 0.015, "81 counts every sequence of four spins. How many have these counts?"
+            ),
+            *variants(
+                "You added the spins' probabilities. Those of independent spins multiply.",
+                1.5,
+                0.75,
+                9,
+                18,
+            ),
+            *variants(
+                "Each probability is raised to its own count, and it is red that came up twice.",
+                12 * 0.5 * 0.09 * 0.2,
+                12 * 0.5 * 0.3 * 0.04,
+            ),
         ],
     ),
     NumberExercise(
@@ -320,6 +355,40 @@ EXERCISES: list[Exercise] = [
                 (28 * 3**6 + 8 * 3**7 + 3**8) / 4**8,
                 "That is six or more. We asked for exactly six.",
             ),
+            Mistake(
+                1 - (8 * 3**7 + 3**8) / 4**8, "That is six or fewer. We asked for exactly six."
+            ),
+            Mistake(
+                0.75**6,
+                "That is six round peas in a row. "
+                "The two wrinkled ones and the orders are missing.",
+            ),
+            *variants(
+                "Round and wrinkled each merge two classes, and their chances must add up to 1.",
+                *(
+                    28 * (r / 16) ** 6 * (w / 16) ** 2
+                    for r, w in [(9, 1), (9, 3), (9, 4), (12, 1), (12, 3), (12, 7)]
+                ),
+            ),
+            Mistake(
+                28 * (10 / 16) ** 6 * (6 / 16) ** 2,
+                "You merged the wrong classes. The round ones are the first and the third.",
+            ),
+            Mistake(
+                (9 / 16) ** 6 * (7 / 16) ** 2,
+                "Round green peas are round as well, and the number of orders is missing.",
+            ),
+            *variants(
+                "The chance of one order is right, but their number is not. It is 8! / (6! 2!).",
+                *(orders * 0.75**6 * 0.25**2 for orders in (6, 8, 48, 20160, 40320)),
+            ),
+            *variants(
+                "Each chance is raised to its own count: six peas are round, and two are wrinkled.",
+                28 * 0.75**6 * 0.25,
+                28 * 0.75**6 * 0.25**8,
+            ),
+            Mistake(28, "That is the number of orders. How likely is each of them?"),
+            Mistake(6, "That is the expected count. We asked for its probability."),
         ],
     ),
     NumberExercise(
@@ -328,7 +397,12 @@ EXERCISES: list[Exercise] = [
         hint="Var(A - B) = Var(A) + Var(B) - 2 Cov(A, B), and the chapter derives each term.",
         mistakes=[
             Mistake(50 / 3, "That treats the two counts as independent. They share 60 throws."),
-            Mistake(40 / 3, "Check the signs: the covariance is negative, and it is subtracted."),
+            Mistake(
+                40 / 3,
+                "That is the variance of the sum of the counts. "
+                "For their difference the covariance "
+                "is subtracted, and it is negative.",
+            ),
             Mistake(55 / 3, "The cross term of a square appears twice."),
             Mistake(1 / 3, "That is the variance for one throw. There are 60."),
             Mistake(20**0.5, "That is the standard deviation. We asked for the variance."),
@@ -338,7 +412,35 @@ EXERCISES: list[Exercise] = [
                 -5 / 3,
                 "That is the covariance of the two counts, which is only one ingredient.",
             ),
-            Mistake(10 / 3, "That is only the cross term. Each count's own variance is missing."),
+            Mistake(
+                10 / 3,
+                "That is only the cross term. The counts' own variances add to "
+                "it, and do not cancel.",
+            ),
+            *variants(
+                "Your covariance is that of one throw. Like the variances, it grows with N.",
+                50 / 3 + 2 / 36,
+                50 / 3 - 2 / 36,
+            ),
+            Mistake(
+                15, "The cross term appears twice, and subtracting a negative covariance adds."
+            ),
+            *variants(
+                "Variances and covariances grow with N, and not with N².", 1200, 50 / 3 + 200
+            ),
+            *variants("A count's variance is N θ (1 - θ). N θ is its mean.", 70 / 3, 10),
+            *variants(
+                "Your cross term is too large. The covariance of two counts is -N θ².",
+                100 / 3,
+                110 / 3,
+            ),
+            Mistake(10 / 3 + 10 / 36, "Your two variances are those of one throw. There are 60."),
+            *variants(
+                "That comes from the covariance alone. The two variances add to it.", 5 / 3, -10 / 3
+            ),
+            Mistake(
+                10 / 36, "That is one throw, with the counts taken as independent. They are not."
+            ),
         ],
     ),
     FunctionExercise(
@@ -404,6 +506,60 @@ EXERCISES: list[Exercise] = [
                 lambda x, p: (abs(x - _expected(x, p)) / _expected(x, p)).sum(axis=-1),
                 "You took the size of each gap. Pearson squares it.",
             ),
+            Mistake(
+                lambda x, p: _terms(x, _expected(x, p)),
+                "These are the classes' terms. Add them up within each experiment.",
+            ),
+            Mistake(
+                lambda x, p: _terms(x, _expected(x, p)).sum(axis=0),
+                "You summed down the columns. The classes lie along the last axis.",
+            ),
+            *variants(
+                "You took N from the columns. Each row is an experiment with its own total.",
+                lambda x, p: _terms(x, x.sum(axis=0) * p).sum(axis=-1),
+                lambda x, p: _terms(x, x.sum(axis=0) * p).sum(axis=0),
+            ),
+            *variants(
+                "The values are right, but have an axis too many. One experiment gives one number.",
+                lambda x, p: _pearson(x, p)[..., np.newaxis],
+                lambda x, p: _pearson(np.atleast_2d(x), p),
+            ),
+            Mistake(
+                lambda x, p: _pearson(x, 1 / len(p)),
+                "You expected the same count in every class. The model's probabilities are `p`.",
+            ),
+            *variants(
+                "You took N from the array's shape. It is the sum of the counts.",
+                lambda x, p: _terms(x, len(x) * p).sum(axis=-1),
+                lambda x, p: _terms(x, len(p) * p).sum(axis=-1),
+            ),
+            Mistake(
+                lambda x, p: _terms(x, x.sum(axis=-1).mean() * p).sum(axis=-1),
+                "You used the average total for all. The experiments differ in size.",
+            ),
+            Mistake(
+                lambda x, p: _pearson(x, p) * x.sum(axis=-1),
+                "You divided by the probabilities. Divide by the expected counts.",
+            ),
+            Mistake(
+                lambda x, p: ((x - _expected(x, p)) ** 2).sum(axis=-1) / x.sum(axis=-1),
+                "You divided by the total. Each square is divided by its own expected count.",
+            ),
+            *variants(
+                "Each gap must be squared before the sum, or the gaps will cancel.",
+                lambda x, p: (x / _expected(x, p) - 1).sum(axis=-1),
+                lambda x, p: (x / _expected(x, p) - 1).sum(axis=-1) ** 2,
+            ),
+            Mistake(
+                lambda x, p: (_terms(x, _expected(x, p)) * _expected(x, p) ** 0.5).sum(axis=-1),
+                "You divided by the root of the expected count. "
+                "A squared gap needs the count itself.",
+            ),
+            Mistake(lambda x, p: _pearson(x, p) ** 0.5, "That is χ. We asked for its square."),
+            Mistake(
+                lambda x, p: _terms(x, _expected(x, p).round()).sum(axis=-1),
+                "You rounded the expected counts. A mean need not be a whole number.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -443,6 +599,7 @@ EXERCISES: list[Exercise] = [
                 lambda x, p: math.lgamma(x.sum()) - sum(map(math.lgamma, x)) + x @ np.log(p),
                 lambda x, p: _log_gamma(x.sum()) - _log_gamma(x).sum() + _x_log_y(x, p).sum(),
                 lambda x, p: _logpmf(x, p) - np.log(x.sum()),
+                lambda x, p: _logpmf(x, p) + np.log(x[x > 0]).sum(),
             ),
             Mistake(
                 lambda x, p: _logpmf(x, p) if p.all() else -np.inf,
@@ -457,8 +614,9 @@ EXERCISES: list[Exercise] = [
                 "That is the log-probability of one sequence. The coefficient is missing.",
             ),
             *variants(
-                "A small constant in the logarithm has made an impossible outcome possible.",
-                *(partial(_padded_logpmf, epsilon) for epsilon in EPSILONS),
+                "A small constant or a clip in the logarithm makes an impossible outcome possible.",
+                *(partial(_padded_logpmf, epsilon) for epsilon in CONSTANTS),
+                *(lambda x, p, k=k: _log_coefficient(x) + x @ np.log(p + k) for k in CONSTANTS[:3]),
             ),
             Mistake(
                 lambda x, p: _log_gamma(x.sum() + 1) + _x_log_y(x, p).sum(),
@@ -479,6 +637,61 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda x, p: _logpmf(x, p) + 2 * _log_gamma(x + 1).sum(),
                 "The counts' factorials divide, so their logarithms are subtracted.",
+            ),
+            Mistake(
+                lambda x, p: _log_coefficient(x) + np.log(p**x).sum(),
+                "A power underflowed to 0 before you took its logarithm. "
+                "Bring the count down first.",
+            ),
+            *variants(
+                "Stirling's formula is too rough for small counts. "
+                "`math.lgamma` is accurate for all.",
+                partial(_logpmf_with, lambda k: k * np.log(k) - k),
+                partial(_logpmf_with, lambda k: k * np.log(k) - k + np.log(2 * np.pi * k) / 2),
+            ),
+            Mistake(partial(_logpmf_with, np.log), "You took log k where log k! is needed."),
+            Mistake(
+                partial(_logpmf_with, lambda k: np.log(_log_gamma(k + 1))),
+                "`lgamma` is already a logarithm. Do not take another.",
+            ),
+            *variants(
+                "The factorials are in nats, so the probabilities need the natural logarithm too.",
+                lambda x, p: _log_coefficient(x) + _x_log_y(x, p).sum() / np.log(2),
+                lambda x, p: _log_coefficient(x) + _x_log_y(x, p).sum() / np.log(10),
+            ),
+            Mistake(
+                lambda x, p: _log_coefficient(x) + x @ p,
+                "The counts multiply the logarithms of the probabilities, and "
+                "not the probabilities.",
+            ),
+            Mistake(
+                lambda x, p: _log_coefficient(x) - _x_log_y(x, p).sum(),
+                "The sequence's probability multiplies the coefficient, so its logarithm is added.",
+            ),
+            *variants(
+                "In logarithms, a product becomes a sum and a quotient becomes a difference.",
+                lambda x, p: _log_coefficient(x) * _x_log_y(x, p).sum(),
+                lambda x, p: (
+                    _log_gamma(x.sum() + 1) / _log_gamma(x + 1).sum() + _x_log_y(x, p).sum()
+                ),
+                lambda x, p: (
+                    _log_gamma(x.sum() + 1) - _log_gamma(x + 1).prod() + _x_log_y(x, p).sum()
+                ),
+            ),
+            Mistake(
+                lambda x, p: _logpmf(x, p) - _log_gamma(x.sum() + 1) + math.lgamma(len(x) + 1),
+                "You took N to be the number of classes. It is the sum of the counts.",
+            ),
+            *variants(
+                "An impossible outcome has a probability of 0, so its logarithm is `-np.inf`.",
+                *(
+                    lambda x, p, k=k: np.nan_to_num(_logpmf(x, p), neginf=k)
+                    for k in (0, np.inf, np.nan)
+                ),
+            ),
+            Mistake(
+                lambda x, p: np.nan_to_num(_log_coefficient(x) + x @ np.log(p), neginf=-np.inf),
+                "You replaced the whole sum by 0. Only the term 0 × log 0 counts as 0.",
             ),
         ],
     ),
@@ -515,6 +728,46 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 np.exp(_REMAINDERS - _N_KL), "That is the probability. We asked for its logarithm."
             ),
+            *variants(
+                "One part is in another base. KL and R both need the natural logarithm.",
+                *(_REMAINDERS - _N_KL / np.log(base) for base in (2, 10)),
+                *(_REMAINDERS / np.log(base) - _N_KL for base in (2, 10)),
+            ),
+            Mistake(
+                (_REMAINDERS - _N_KL) / np.log(10), "That is in base 10. Use the natural logarithm."
+            ),
+            *variants(
+                "A remainder is missing. R has three: the total's, less the heads' and the tails'.",
+                *(
+                    part - _N_KL
+                    for part in (
+                        _R_TOTAL - _R_HEADS,
+                        _R_TOTAL - _R_TAILS,
+                        _R_TOTAL,
+                        -_R_TOTAL,
+                        -_R_HEADS - _R_TAILS,
+                    )
+                ),
+            ),
+            *variants(
+                "Check the signs in R. The total's remainder is added, and both "
+                "others are subtracted.",
+                _R_TOTAL + _R_HEADS + _R_TAILS - _N_KL,
+                -_R_TOTAL - _R_HEADS - _R_TAILS - _N_KL,
+                _R_TOTAL - _R_HEADS + _R_TAILS - _N_KL,
+            ),
+            Mistake(
+                _REMAINDERS + np.log(1000) - _N_KL,
+                "The remainders are those of the counts, 600 and 400, and not of the frequencies.",
+            ),
+            Mistake(_REMAINDERS - 600 * np.log(1.2), "KL has a term for the tails too."),
+            Mistake(
+                _REMAINDERS - 1000 * _N_KL, "You multiplied by N twice: the counts already hold it."
+            ),
+            Mistake(
+                _REMAINDERS - 1000 * np.log(0.96),
+                "Each logarithm in KL is weighted by its observed frequency.",
+            ),
         ],
     ),
     NumberExercise(
@@ -524,9 +777,17 @@ EXERCISES: list[Exercise] = [
         hint="Find E[x²] for each topic from its mean and variance, average the two, and subtract "
         "the square of the overall mean.",
         mistakes=[
-            Mistake(160, "That is one die with the average probability. Here the die varies."),
+            Mistake(
+                160,
+                "That is one die with the average probability, as if every token chose its own "
+                "topic. Here a whole document shares one.",
+            ),
             Mistake(150, "That is the average variance within a topic. Their means differ too."),
-            Mistake(10200, "That is close, but this time we asked for the exact value."),
+            Mistake(
+                10200,
+                "That is close, but we asked for the exact value. Within a topic the variance is "
+                "N θ (1 - θ), and not N θ.",
+            ),
             Mistake(50150, "That is E[x²]. The square of the mean is still to be subtracted."),
             Mistake(10000, "That is the variance of the two means. Each topic adds noise too."),
             Mistake(10160, "Nearly. Average the topics' variances, not their probabilities."),
@@ -545,6 +806,38 @@ EXERCISES: list[Exercise] = [
                 10150 / 160,
                 "That is the ratio to the single die. We asked for the variance itself.",
             ),
+            *variants(
+                "The spread of the means is right. Each topic's own variance has weight 1/2.",
+                10300,
+                10075,
+            ),
+            Mistake(
+                75,
+                "That averages a count from each topic. A document has just one topic, and their "
+                "means differ.",
+            ),
+            *variants(
+                "Measure each topic's mean from the overall mean, and not from the other topic's.",
+                40150,
+                40000,
+            ),
+            *variants("That is one topic's variance. The topic is random too.", 90, 210),
+            Mistake(49950, "You subtracted the mean from E[x²]. Subtract its square."),
+            Mistake(
+                50000,
+                "That averages the squared means. "
+                "Add each topic's variance, and subtract the square "
+                "of the overall mean.",
+            ),
+            Mistake(60300, "You added the topics' E[x²]. Each has weight 1/2."),
+            Mistake(9850, "The two sources of variation add. Neither is subtracted."),
+            Mistake(-39850, "A topic's E[x²] is its variance plus its squared mean."),
+            *variants(
+                "The means differ by 100 from the centre, and that gap must be squared.",
+                250,
+                260,
+            ),
+            Mistake(150.01, "The variance of the probability is scaled by N² in the count."),
         ],
     ),
     FunctionExercise(
@@ -603,6 +896,32 @@ EXERCISES: list[Exercise] = [
                 lambda n, p, rng: _chain(n, np.fmin(p / (1 - np.r_[0, p[:-1]]), 1), rng),
                 "Your shares allow for the class just before. All earlier classes are ruled out.",
             ),
+            Mistake(
+                lambda n, p, rng: [*(head := [rng.binomial(n, s) for s in p[:-1]]), n - sum(head)],
+                "The classes drew independently from all n trials, so the last "
+                "can even go negative. "
+                "Each draws from the trials that are left.",
+            ),
+            Mistake(
+                lambda n, p, rng: [
+                    *(head := [rng.binomial(n, s) for s in np.fmin(_shares(p), 1)[:-1]]),
+                    n - sum(head),
+                ],
+                "The shares are right, but each class drew from all n trials. How many are left?",
+            ),
+            Mistake(
+                lambda n, p, rng: _chain(n, np.fmin(p / abs(1 - p.cumsum()), 1), rng),
+                "You took a class's probability off before its own draw. What is left includes it.",
+            ),
+            Mistake(
+                lambda n, p, rng: _chain(n, p * p[::-1].cumsum()[::-1].clip(max=1), rng),
+                "You multiplied by the probability that is left. A share of it is a quotient.",
+            ),
+            *variants(
+                "A share is a class's own probability over that of the classes still to come.",
+                lambda n, p, rng: _chain(n, np.fmin(p / p.cumsum(), 1), rng),
+                lambda n, p, rng: _chain(n, p.cumsum().clip(max=1), rng),
+            ),
         ],
     ),
     NumberExercise(
@@ -633,6 +952,39 @@ EXERCISES: list[Exercise] = [
                 "That rescales by the noisy average. The counts reveal the exact factor.",
             ),
             Mistake(3, "That is the factor by which the log is wrong. What is the corrected χ²?"),
+            Mistake(
+                _LOGGED_CHI_SQUARED / 3**0.5,
+                "√3 is the factor for a standard deviation. χ² is made of squares.",
+            ),
+            Mistake(
+                _terms(_LOGGED, 100 / 3).sum(),
+                "You corrected the expected counts. The logged ones need the same correction.",
+            ),
+            Mistake(
+                _terms(_LOGGED / 3, 33).sum(),
+                "You rounded the expected count. It need not be whole.",
+            ),
+            Mistake(
+                ((_LOGGED - 100) ** 2 / _LOGGED).sum() / 3,
+                "You divided by the observed counts. Pearson divides by the expected ones.",
+            ),
+            *variants(
+                "That is not the factor. Which whole number divides all eighteen counts?",
+                _LOGGED_CHI_SQUARED / 5,
+                _LOGGED_CHI_SQUARED / 6,
+                _LOGGED_CHI_SQUARED / 14.9,
+            ),
+            Mistake(
+                _LOGGED_CHI_SQUARED - 9.9,
+                "The fault multiplies χ². It does not add a fixed amount.",
+            ),
+            *variants(
+                "That comes from the average over all runs. We asked about the first run alone.",
+                14.9,
+                14.9 / 3,
+                14.9 / 5,
+            ),
+            Mistake(200, "That is the real number of throws. What is their χ²?"),
         ],
     ),
     BreakExercise(

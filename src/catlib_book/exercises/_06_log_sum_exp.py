@@ -20,16 +20,18 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
-from catlib_book.exercises._04_softmax import padded_softmax_mistakes
-from catlib_book.exercises._shared import EPSILONS
+from catlib_book.exercises._04_softmax import softmax_mistakes
+from catlib_book.exercises._shared import CONSTANTS
 
 SEVEN_FIGURES = 5e-7  # the most that rounding to seven significant figures can cost
-CONSTANTS = (1e-6, 1e-7, *EPSILONS)
 
 INFINITE = "Use finite logits. This fault needs no infinity."
 ONE_LEADER = (
     "One logit is so far ahead that the others' terms count for little or nothing. The small part "
     "of the log-sum-exp is largest when logits tie."
+)
+NO_TIE = (
+    "The small part is lost, so the leader gets 1. But the others trail it, and add too little."
 )
 STILL_FITS = (
     "The floats at this level are close enough together to keep some of the small part of the "
@@ -54,6 +56,12 @@ def _log1p_of_every_term(a: Any) -> Any:
     return z - np.log1p(np.exp(z).sum())
 
 
+def _from_the_rest(formula: Function, a: Any) -> Any:
+    """Apply a formula to the shifted logits, and to all of those but one largest."""
+    z = a - a.max()
+    return formula(z, np.delete(z, z.argmax()))
+
+
 def _subtract_lse(a: Any) -> Any:
     m = a.max()
     return np.exp(a - (m + np.log(np.exp(a - m).sum())))
@@ -70,7 +78,9 @@ def _judge_total(p: Any, logits: Any) -> str:
         return ""
     if len(logits) == 1:
         return "One class always gets 1, and rightly. Use two logits or more."
-    return ONE_LEADER if softmax(logits).max() > 0.9 else STILL_FITS
+    if softmax(logits).max() > 0.9:
+        return ONE_LEADER
+    return NO_TIE if p.max() == 1 else STILL_FITS
 
 
 def _beliefs(dice: Any, rolls: Any) -> Any:
@@ -89,6 +99,17 @@ def _beliefs_from_counts(dice: Any, rolls: Any, normalise: Function) -> Any:
     return normalise((np.log(dice) * np.bincount(rolls, minlength=dice.shape[1])).sum(axis=1))
 
 
+def _beliefs_roll_by_roll(dice: Any, rolls: Any) -> Any:
+    beliefs = np.ones(len(dice))
+    for chances in dice.T[rolls]:
+        beliefs = _shares(beliefs * chances)
+    return beliefs
+
+
+def _from_log_likelihoods(formula: Function, dice: Any, rolls: Any) -> Any:
+    return formula(_log_likelihoods(dice, rolls))
+
+
 def _dice_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     close = [[0.3, 0.3, 0.4], [0.31, 0.3, 0.39]]
@@ -97,8 +118,10 @@ def _dice_cases() -> list[Case]:
         ([[0.2, 0.3, 0.5], [0.6, 0.3, 0.1], [0.4, 0.4, 0.2]], [2, 0, 0, 1, 2]),
         (close, rng.integers(3, size=1000)),
         (close, rng.integers(3, size=20_000)),
+        ([[0.5, 0.5], [0.1, 0.9]], [0, 1] * 2000),
         ([[0.5, 0.5, 0.0], [0.4, 0.4, 0.2]], [0, 1, 1]),
         ([[0.5, 0.5, 0.0], [0.3, 0.3, 0.4]], [*[0, 1] * 1000, 2]),
+        ([[0.9, 0.1], [0.1, 0.9]], [0] * 400 + [1] * 401),
     ]
     return [case(_beliefs, dice=dice, rolls=rolls) for dice, rolls in given]
 
@@ -110,7 +133,7 @@ def _batch_cases() -> list[Case]:
         case(softmax, logits=[[1000.0, 1001.0]]),
         case(softmax, logits=[[1e17, 1e17]]),
         case(softmax, logits=[[0.0, 1.0, 0.0], [1000.0, 1001.0, 1000.0]]),
-        case(softmax, atol=1e-300, logits=[[0.0, -2000.0], [0.0, -100.0]]),
+        case(softmax, atol=1e-300, logits=[[0.0, -2000.0], [-100.0, 0.0], [-2000.0, 0.0]]),
         *(
             case(softmax, logits=rng.normal(size=(4, c)).round(1) + rng.normal(0, 1e12, (4, 1)))
             for c in range(1, 12)
@@ -141,6 +164,14 @@ def _clipped_binary_loss(constant: float, a: Any, y: Any) -> Any:
     return -np.log(np.where(y, p, 1 - p))
 
 
+def _from_flipped(formula: Function, a: Any, y: Any) -> Any:
+    return formula(np.where(y, -a, a))
+
+
+def _tail(s: Any) -> Any:
+    return np.log1p(np.exp(-abs(s)))
+
+
 def _exp_of_difference(a: float, m: float) -> float:
     digits = Context(prec=50)
     return float(digits.exp(digits.subtract(Decimal(a), Decimal(m))))
@@ -161,6 +192,16 @@ def _exp_corrected(a: float, m: float, sign: int) -> Any:
 
 def _rounding_error(a: float, m: float) -> float:
     return math.fsum([a, -m, m - a])
+
+
+def _corrected_by(lost: Function, a: float, m: float) -> Any:
+    small, big = sorted([a, -m], key=abs)
+    return np.exp(a - m) * (1 + lost(a - m, big, small))
+
+
+def _with_m_unnegated(a: float, m: float, z: float) -> Any:
+    small, big = sorted([a, m], key=abs)
+    return np.exp(z) * (1 + (small - (z - big)))
 
 
 EXERCISES: list[Exercise] = [
@@ -186,6 +227,32 @@ EXERCISES: list[Exercise] = [
                 24.8 / (149 * np.log10(2)),
                 "That logarithm is to base 10. Undo exp with the natural one.",
             ),
+            Mistake(
+                24.8 / (126 * np.log(2)),
+                "That is the smallest float32 with full precision. We asked about 2 to the -149.",
+            ),
+            Mistake(
+                24.8 / (150 * np.log(2)),
+                "That is where the term rounds to 0. "
+                "We asked where it equals the smallest float32.",
+            ),
+            Mistake(
+                24.8 * np.log(2) / 149, "The logarithm of 2 to the k is k times log 2. You divided."
+            ),
+            Mistake(24.8 * 149 * np.log(2), "a / T equals the limit, so divide a by the limit."),
+            Mistake(
+                24.8 / 128, "128 belongs to overflow, and is a power of 2 where we need one of e."
+            ),
+            *variants(
+                "That is upside down, and the limit is wrong too. Solve -24.8 / T = -149 log 2.",
+                149 / 24.8,
+                88.72 / 24.8,
+            ),
+            Mistake(
+                -24.8 / 88.72, "A negative logit cannot overflow. Use the limit for underflow."
+            ),
+            Mistake(24.8 / 45, "The limit is near a power of 10, but the exponential's base is e."),
+            Mistake(149 * np.log(2) - 24.8, "T divides the logit. It is not subtracted from it."),
         ],
     ),
     NumberExercise(
@@ -196,7 +263,13 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(10.7, "That is close, but not right to two decimal places."),
             Mistake(10, "Two classes tie for the top, so the sum of exponentials is not 1."),
-            Mistake(np.log(2), "That is the loss if the first class is true. It is the third."),
+            *variants(
+                "That is only the logarithm of the shifted sum, which is the first class's loss. "
+                "The "
+                "third class also trails the leaders.",
+                np.log(2),
+                0.69,
+            ),
             Mistake(-10 - np.log(2), "That is the log-probability. The loss is its negative."),
             Mistake(
                 10 - np.log(2),
@@ -217,6 +290,36 @@ EXERCISES: list[Exercise] = [
                 np.inf,
                 np.nan,
             ),
+            *variants(
+                "That is the first class's log-probability. We want the third class's loss.",
+                -np.log(2),
+                -0.69,
+            ),
+            *variants(
+                "That is the size of the log-sum-exp. Now subtract the true class's logit from it.",
+                np.log(2) - 1000,
+                1000 - np.log(2),
+            ),
+            Mistake(np.log(2) - 10, "The true class's shifted logit is -10, and it is subtracted."),
+            *variants(
+                "That is only the true class's logit, negated or shifted. Where is lse?", 1010, -10
+            ),
+            Mistake(
+                np.log(2) - 990,
+                "You added the maximum back to lse, but left the true logit shifted.",
+            ),
+            Mistake(np.log(2) - 2010, "The true logit is subtracted from lse, and it is negative."),
+            Mistake(np.exp(-10) / 2, "That is the probability. The loss is minus its logarithm."),
+            Mistake(10 + np.log10(2), "That logarithm is to base 10. Nats use the natural one."),
+            Mistake(12, "That adds the shifted sum, 2, where its logarithm is needed."),
+            *variants(
+                "Only the true class's log-probability counts, and not those of all three.",
+                10 + 3 * np.log(2),
+                10 / 3 + np.log(2),
+            ),
+            Mistake(
+                np.log(3), "The logits are not all equal. A gap of 10 counts fully at any level."
+            ),
         ],
     ),
     BreakExercise(
@@ -232,6 +335,7 @@ EXERCISES: list[Exercise] = [
             *variants(STILL_FITS, [1000, 1000], [1e15, 1e15]),
             *variants(ONE_LEADER, [0, 1e17], [1e17, 2e17]),
             Mistake([np.inf, np.inf], INFINITE),
+            Mistake([1e16, 1e16 + 2], NO_TIE),
         ],
     ),
     FunctionExercise(
@@ -258,16 +362,51 @@ EXERCISES: list[Exercise] = [
                 lambda a: _softmax_shifted_by(a, a.min(axis=1, keepdims=True)),
             ),
             Mistake(lambda a: softmax(a, axis=0), "Your columns sum to 1. Each example is a row."),
+            Mistake(
+                lambda a: _softmax_shifted_by(a, a.max(axis=0)),
+                "You subtracted each column's maximum, which changes the differences within a row.",
+            ),
+            *variants(
+                "The numerator and the denominator must have the same shift.",
+                lambda a: np.exp(
+                    a - logsumexp(a, axis=1, keepdims=True) - a.max(axis=1, keepdims=True)
+                ),
+                lambda a: softmax(a) * np.exp(a.max(axis=1, keepdims=True)),
+            ),
+            Mistake(
+                lambda a: softmax(a / abs(a).max(axis=1, keepdims=True)),
+                "You divided by the maximum, which changes the temperature. Subtract it.",
+            ),
+            Mistake(
+                lambda a: _softmax_shifted_by(a, abs(a).max(axis=1, keepdims=True)),
+                "You shifted by the logit that is largest in size, so negative ones underflowed.",
+            ),
+            Mistake(
+                lambda a: _softmax_shifted_by(a, a[:, :1]),
+                "The first logit need not be the largest, so an exponent can still overflow.",
+            ),
+            Mistake(
+                lambda a: softmax(a.astype(np.float32)),
+                "Only seven digits are right. Keep to float64.",
+            ),
+            *variants(
+                "Your smallest probabilities stop at a floor. "
+                "Underflow is harmless here: do not clip.",
+                *(
+                    lambda a, k=k: softmax((a - a.max(axis=1, keepdims=True)).clip(k))
+                    for k in (-50, -500)
+                ),
+            ),
             *variants(
                 "The whole batch sums to 1. Each row needs its own sum.",
                 lambda a: softmax(a, axis=None),
                 lambda a: softmax(a - a.max(axis=1, keepdims=True), axis=None),
             ),
-            Mistake(
-                lambda a: softmax(np.clip(a, -700, 700)),
+            *variants(
                 "Clipping prevents overflow, but it changes the differences between the logits.",
+                *(lambda a, k=k: softmax(np.clip(a, -k, k)) for k in (50, 700)),
             ),
-            *padded_softmax_mistakes(shifted=True),
+            *softmax_mistakes(shifted=True),
         ],
     ),
     NumberExercise(
@@ -276,7 +415,11 @@ EXERCISES: list[Exercise] = [
         rtol=2e-3,
         hint="By the chain rule the slope is -1 / (p + k) times the slope of p, or p (1 - p).",
         mistakes=[
-            Mistake(-1, "That is the slope of the true loss. With k, the p no longer cancels."),
+            Mistake(
+                -1,
+                "That is the true loss's slope, p - 1, which has no place for k. Use the chain "
+                "rule: with k, the p no longer cancels.",
+            ),
             Mistake(1e-10 / (1e-10 + 1e-7), "Check the sign: raising this logit lowers the loss."),
             Mistake(-1 / (1e-10 + 1e-7), "That is the slope in p. We want the slope in the logit."),
             Mistake(-np.log(1e-10 + 1e-7), "That is the loss itself. We want its derivative."),
@@ -284,6 +427,37 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 -1e-10,
                 "That is just the slope of p, negated. The logarithm's own slope is missing.",
+            ),
+            Mistake(
+                -1e-7 / (1e-10 + 1e-7),
+                "The numerator is the slope of p, which is p (1 - p), not k.",
+            ),
+            Mistake(
+                1, "That is the size of the true loss's slope. With k, the p no longer cancels."
+            ),
+            Mistake(
+                1 / (1e-10 + 1e-7),
+                "That is the slope of log(p + k) in p. "
+                "We want the slope of its negative, in the logit.",
+            ),
+            Mistake(
+                -1e10,
+                "That is the true loss's slope in p. We want the patched one's, in the logit.",
+            ),
+            Mistake(1e-10, "That is just the slope of p. Multiply it by the loss's slope in p."),
+            Mistake(
+                -1001, "That is upside down. The logarithm's slope puts p + k in the denominator."
+            ),
+            Mistake(
+                -1e-20 / (1e-10 + 1e-7), "The slope of p in its own logit is p (1 - p), not p²."
+            ),
+            *variants(
+                "The logarithm here is the natural one, whose slope is 1 / (p + k).",
+                -1 / 1001 / np.log(2),
+                -1 / 1001 / np.log(10),
+            ),
+            Mistake(
+                -1e-10 * (1e-10 + 1e-7), "The logarithm's slope divides by p + k. You multiplied."
             ),
         ],
     ),
@@ -338,6 +512,57 @@ EXERCISES: list[Exercise] = [
                 *(lambda a, k=k: np.log(softmax(a) + k) for k in CONSTANTS),
             ),
             Mistake(softmax, "These are the probabilities. We asked for their logarithms."),
+            Mistake(
+                lambda a: a - a.max(), "These are only the shifted logits. Subtract their lse."
+            ),
+            Mistake(
+                logsumexp, "That is the log-sum-exp. Each logit, less that, is a log-probability."
+            ),
+            *variants(
+                "You shifted the logits outside the sum, but not the ones inside it.",
+                lambda a: a - a.max() - logsumexp(a),
+                lambda a: a - a.max() - np.log1p(np.exp(np.delete(a, a.argmax())).sum()),
+            ),
+            Mistake(
+                partial(_from_the_rest, lambda z, rest: z + np.log1p(np.exp(rest).sum())),
+                "Softmax divides by the sum, so its logarithm is subtracted.",
+            ),
+            Mistake(
+                partial(_from_the_rest, lambda z, rest: z - np.exp(rest).sum()),
+                "You subtracted the other terms' sum itself. It needs `log1p`.",
+            ),
+            Mistake(
+                partial(_from_the_rest, lambda z, rest: z - np.log1p(rest.sum())),
+                "You added up the shifted logits. Exponentiate them first.",
+            ),
+            Mistake(
+                partial(_from_the_rest, lambda z, rest: z - np.log1p(np.exp(rest)).sum()),
+                "You took `log1p` of each term. Add the terms up first.",
+            ),
+            Mistake(
+                partial(_from_the_rest, lambda z, rest: rest - np.log1p(np.exp(rest).sum())),
+                "The largest logit is left out of the sum, but it still has an "
+                "entry in the result.",
+            ),
+            Mistake(
+                lambda a: np.where(np.arange(len(a)) == a.argmax(), -np.inf, log_softmax(a)),
+                "You masked the winner to leave it out of the sum, and it stayed masked. "
+                "Use a copy.",
+            ),
+            Mistake(
+                lambda a: log_softmax(a[np.isfinite(a)]),
+                "You dropped a masked class. It keeps its place, with -inf.",
+            ),
+            *variants(
+                "A masked class has a probability of 0, so its log-probability is -inf.",
+                lambda a: np.nan_to_num(log_softmax(a)),
+                lambda a: np.nan_to_num(log_softmax(a), neginf=0),
+                lambda a: log_softmax(np.nan_to_num(a, neginf=-1e9)),
+            ),
+            Mistake(
+                lambda a: a - a.min() - np.log(np.exp(a - a.min()).sum()),
+                "After your shift an exponent is still large. Shift by the maximum.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -382,8 +607,75 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda dice, rolls: _beliefs(np.maximum(dice, 1e-12), rolls),
-                "One die cannot show the last roll, but you still believe in it. A constant "
-                "inside the logarithm makes the impossible merely unlikely.",
+                "One die cannot show the last roll, but you still believe in it. "
+                "Its log-likelihood "
+                "must be -inf: a constant, a clip or a skipped term makes the impossible possible.",
+            ),
+            Mistake(
+                _beliefs_roll_by_roll,
+                "Rescaling as you go saves the leader, but a die that falls far "
+                "behind underflows to "
+                "0, and no later roll can bring it back. Keep logarithms.",
+            ),
+            Mistake(
+                lambda dice, rolls: _shares((dice.shape[1] * dice)[:, rolls].prod(axis=1)),
+                "Scaling the probabilities only puts off the day when their "
+                "product leaves the range "
+                "of a float. Add their logarithms.",
+            ),
+            Mistake(
+                lambda d, r: np.nan_to_num(_shares(d[:, r].prod(axis=1)), nan=1 / len(d)),
+                "The likelihoods underflowed, and equal shares throw the evidence away. "
+                "Keep logarithms.",
+            ),
+            *variants(
+                "These are in proportion to the answer, but do not sum to 1. Divide by their sum.",
+                partial(_from_log_likelihoods, np.exp),
+                partial(_from_log_likelihoods, lambda a: np.exp(a - a.max())),
+            ),
+            *variants(
+                "These are log-likelihoods. They are logits: turn them into probabilities.",
+                _log_likelihoods,
+                partial(_from_log_likelihoods, lambda a: a - a.max()),
+            ),
+            *variants(
+                "After your shift an exponent can still be large, or NaN. Shift by the maximum.",
+                partial(_from_log_likelihoods, lambda a: _shares(np.exp(a - a.min()))),
+                partial(_from_log_likelihoods, lambda a: _shares(np.exp(a - a.mean()))),
+            ),
+            *variants(
+                "Your logarithms are to another base, so `np.exp` does not undo them.",
+                *(
+                    lambda d, r, base=base: softmax(_log_likelihoods(d, r) / np.log(base))
+                    for base in (2, 10)
+                ),
+            ),
+            Mistake(
+                partial(_from_log_likelihoods, lambda a: softmax(-a)),
+                "You used minus the log-likelihoods, so the worst die gets the most.",
+            ),
+            *variants(
+                "You picked the best die. We want the probability of each.",
+                partial(_from_log_likelihoods, np.argmax),
+                partial(_from_log_likelihoods, lambda a: a == a.max()),
+            ),
+            *variants(
+                "You added the rolls' probabilities. "
+                "They multiply, so it is their logarithms that add.",
+                lambda dice, rolls: _shares(dice[:, rolls].sum(axis=1)),
+                lambda dice, rolls: softmax(dice[:, rolls].sum(axis=1)),
+            ),
+            Mistake(
+                lambda dice, rolls: softmax(np.log(dice[:, rolls]).prod(axis=1)),
+                "You multiplied the logarithms. The logarithm of a product is a sum.",
+            ),
+            Mistake(
+                lambda dice, rolls: softmax(np.log(dice[:, rolls]).sum(axis=0)),
+                "You summed over the dice. Each die's row is summed over the rolls.",
+            ),
+            Mistake(
+                lambda dice, rolls: _beliefs(dice, np.unique(rolls)),
+                "Each face was counted once. A face that comes up twice is evidence twice.",
             ),
         ],
     ),
@@ -414,7 +706,9 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda a, y: np.maximum((1 - 2 * y) * a, 0) + np.log(1 + np.exp(-abs(a))),
-                "A tiny loss vanished when it was added to 1. Which function adds the 1 safely?",
+                "A tiny loss vanished: it was added to 1, or cut off at a threshold. "
+                "Which function "
+                "adds the 1 safely?",
             ),
             *variants(
                 "Your loss stops at a ceiling, as it does when a probability is clipped or has a "
@@ -435,6 +729,69 @@ EXERCISES: list[Exercise] = [
                 lambda a, y: binary_cross_entropy(a, y).mean(),
                 "That is the mean. We want a loss for each example.",
             ),
+            Mistake(
+                lambda a, y: binary_cross_entropy(a, y).sum(),
+                "That is the total. We want a loss for each example.",
+            ),
+            Mistake(
+                lambda a, y: -log_sigmoid(-a),
+                "Every label was treated as a 0. "
+                "Does the label reach the maximum that you take out?",
+            ),
+            Mistake(lambda a, y: -y * log_sigmoid(a), "A label of 0 has a loss too."),
+            Mistake(
+                lambda a, y: y * np.log1p(np.exp(-a)) + (1 - y) * np.log1p(np.exp(a)),
+                "An exponential overflowed. Shift each log-sum-exp by its maximum first.",
+            ),
+            Mistake(
+                lambda a, y: np.log1p(np.exp(a)) - y * a,
+                "A tiny loss is lost beside a large logit, and `np.exp(a)` can overflow. Flip the "
+                "logit's sign by its label, and shift.",
+            ),
+            *variants(
+                "The maximum that comes out is that of 0 and the flipped logit.",
+                lambda a, y: abs(a) + _tail(a),
+                partial(_from_flipped, lambda s: s + _tail(s)),
+                partial(_from_flipped, lambda s: np.minimum(s, 0) + _tail(s)),
+            ),
+            Mistake(
+                partial(_from_flipped, lambda s: np.maximum(s, 0)),
+                "That is only the maximum. The smaller term adds something too.",
+            ),
+            Mistake(
+                partial(_from_flipped, lambda s: np.maximum(s, 0) - _tail(s)),
+                "The `log1p` term is added to the maximum, and not subtracted.",
+            ),
+            *variants(
+                "Once the maximum is out, the other entry trails it: the exponent is -|s|.",
+                *(
+                    partial(_from_flipped, lambda s, f=f: np.maximum(s, 0) + np.log1p(np.exp(f(s))))
+                    for f in (np.positive, np.negative, np.abs)
+                ),
+            ),
+            Mistake(
+                partial(_from_flipped, lambda s: np.maximum(s, 0) + np.log(2 + np.exp(-abs(s)))),
+                "`log1p` adds a 1 of its own, so yours was counted twice.",
+            ),
+            Mistake(
+                partial(_from_flipped, lambda s: np.maximum(s, 0) + np.exp(-abs(s))),
+                "The smaller term was added as it is. It needs `log1p`.",
+            ),
+            Mistake(
+                partial(
+                    _from_flipped,
+                    lambda s: (m := max(s.max(), 0)) + np.log(np.exp(-m) + np.exp(s - m)),
+                ),
+                "Check your shift: each example needs its own maximum, and "
+                "`log1p` for what is left.",
+            ),
+            *variants(
+                "You clipped the logit, so the loss stops at a ceiling. Shift instead.",
+                *(
+                    lambda a, y, k=k: binary_cross_entropy(a.clip(-k, k), y)
+                    for k in (20, 30, 50, 100, 500, 700, 709)
+                ),
+            ),
         ],
     ),
     FunctionExercise(
@@ -446,7 +803,8 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda a, m: np.exp(a - m),
                 "The last digits are those of the rounded subtraction. If you made a correction, "
-                "it came out as 0, or was lost by being added to z.",
+                "it was lost by being added to z, or it came out as 0, as it does when the big "
+                "number is chosen by value and not by size.",
             ),
             *variants(
                 "Your correction has the wrong sign here, and doubles the error.",
@@ -457,9 +815,10 @@ EXERCISES: list[Exercise] = [
                 lambda a, m: _exp_corrected(a, m, 1),
                 "That finds the error only when a is the larger in size. Here it is m.",
             ),
-            Mistake(
-                lambda a, m: np.exp(a) / np.exp(m),
+            *variants(
                 "That avoids the subtraction, but the subtraction was there to prevent overflow.",
+                lambda a, m: np.exp(a) / np.exp(m),
+                lambda a, m: np.exp(a) * np.exp(-m),
             ),
             Mistake(
                 lambda a, m: np.exp(a - m) * (1 + (a - ((a - m) + m))),
@@ -473,6 +832,27 @@ EXERCISES: list[Exercise] = [
                 lambda a, m: np.exp(a - m) * _rounding_error(a, m),
                 "That is only the correction. What is exp(δ) for a tiny δ?",
             ),
+            Mistake(
+                lambda a, m: np.exp(a - m) * (1 + abs(_rounding_error(a, m))),
+                "The lost part has a sign, and you dropped it. Sizes only choose the big number.",
+            ),
+            *variants(
+                "The two numbers being added are a and -m. You used m without its minus sign.",
+                lambda a, m: _with_m_unnegated(a, m, a - m),
+                lambda a, m: _with_m_unnegated(a, m, a + m),
+            ),
+            *variants(
+                "Your correction is far too large. The lost part is the small number less the part "
+                "of it that got in: check the brackets and signs against the table.",
+                partial(_corrected_by, lambda z, big, small: z - big),
+                partial(_corrected_by, lambda z, big, small: small - z - big),
+                partial(_corrected_by, lambda z, big, small: small + (z - big)),
+            ),
+            Mistake(
+                lambda a, m: np.exp(a - m) + np.exp(_rounding_error(a, m)),
+                "You added exp(δ). A sum in the exponent becomes a product.",
+            ),
+            Mistake(lambda a, m: a - m, "That is the exponent. We want its exponential."),
         ],
     ),
 ]

@@ -1,5 +1,6 @@
 """What the checks of several chapters have in common."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,8 +9,29 @@ import numpy as np
 from catlib import Tree
 from catlib_book._grading.attempt import describe
 from catlib_book._grading.exercise import BadAnswer, Function, Mistake, variants
+from catlib_book._grading.memory import peak_bytes
 
 EPSILONS = (1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 2**-52, 1e-300)  # added to avoid log 0
+CONSTANTS = (1e-6, 1e-7, *EPSILONS)  # with the coarser ones that suit float32
+
+
+def require_distribution(p: Any, name: str, *, tolerance: float) -> None:
+    """Refuse a learner's vector unless it lies on the simplex."""
+    if (p < 0).any() or abs(p.sum() - 1) > tolerance:
+        raise BadAnswer(
+            f"`{name}` must hold probabilities: none negative, and a sum within {tolerance:g} of 1."
+        )
+
+
+def within_memory(call: Callable[[], object], most: int = 30_000) -> object:
+    """Return what `call` does, unless it holds more than `most` bytes at once."""
+    # Python keeps up to 2,000 spent tuples for reuse, which look like a hoard until it has enough.
+    results = []
+    for _ in range(4):
+        peak = peak_bytes(lambda: results.append(call()))
+        if peak <= most:
+            return results[0]
+    raise BadAnswer(f"You held {peak / 1000:,.0f} kB at once, and may hold {most // 1000} kB.")
 
 
 def summarise(result: object, summary: Function, wanted: str) -> object:
@@ -58,7 +80,8 @@ def bisection_mistakes(temperature: Function) -> list[Mistake[Function]]:
             *(partial(between, 0.001, high) for high in (1, 10, 100)),
         ),
         *variants(
-            "Your search stopped at its lower end. Small logits need a small temperature.",
+            "Your search stopped at its lower end. Small logits need a small temperature. Is the "
+            "bound too high, or are your steps too few or too coarse to get below it?",
             *(partial(between, low, 1000) for low in (0.01, 0.1, 1)),
         ),
     ]

@@ -10,12 +10,12 @@ def naive_softmax(a):
     return np.exp(a) / np.exp(a).sum()
 
 
-def search(entropy_at, too_cold=np.less):
+def search(entropy_at, too_cold=np.less, steps=60):
     """Return a bisection with plain midpoints, unlike the checker's own."""
 
     def temperature(logits, bits):
         low, high = 0.001, 1000
-        for _ in range(60):
+        for _ in range(steps):
             T = (low + high) / 2
             low, high = (T, high) if too_cold(entropy_at(logits / T), bits) else (low, T)
         return T
@@ -61,13 +61,6 @@ def test_scipy_passes_along_the_last_axis_and_with_masks():
     assert check("forbid-a-class", lambda a, allowed: special.softmax(a + np.log(allowed))).passed
 
 
-def test_a_class_may_be_forbidden_after_the_exponential():
-    def masked_terms(a, allowed):
-        return np.exp(a) * allowed / (np.exp(a) @ allowed)
-
-    assert check("forbid-a-class", masked_terms).passed
-
-
 @pytest.mark.parametrize(
     ("logits", "broken"),
     [
@@ -79,6 +72,35 @@ def test_a_class_may_be_forbidden_after_the_exponential():
 )
 def test_only_a_changed_favourite_breaks_the_batch(logits, broken):
     assert check("break-the-batch", logits).passed == broken
+
+
+def shares(weights):
+    return weights / weights.sum()
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (lambda a, allowed: softmax(np.where(allowed, a, -1e9)), "No finite logit"),
+        (lambda a, allowed: softmax(np.where(allowed, a, -1e30)), "No finite logit"),
+        (lambda a, allowed: shares(special.softmax(a) * allowed), "too late"),
+        (lambda a, allowed: np.exp(a) * allowed / (np.exp(a) @ allowed), "range of a float"),
+    ],
+)
+def test_a_mask_must_work_at_every_level_of_the_logits(answer, words):
+    result = check("forbid-a-class", answer)
+    assert result.status == "failed"
+    assert words in result.hint
+
+
+def test_tied_rows_are_not_told_that_their_favourite_leads():
+    assert "no favourite" in check("break-the-batch", [[2, 2], [7, 7]]).hint
+
+
+@pytest.mark.parametrize("steps", [20, 25, 30])
+def test_a_search_that_stops_too_soon_is_told_so(steps):
+    rough = search(lambda a: stats.entropy(special.softmax(a), base=2), steps=steps)
+    assert "stops too soon" in check("target-entropy", rough).hint
 
 
 def test_how_cold_is_where_the_worst_case_reaches_99_per_cent():

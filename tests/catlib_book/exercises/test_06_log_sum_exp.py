@@ -33,7 +33,6 @@ def exact_exp_of_difference(a, m):
         ("sums-to-two", lambda a: np.exp(special.log_softmax(a, axis=1))),
         ("binary-loss", lambda a, y: -special.log_expit((2 * y - 1) * a)),
         ("which-die", beliefs_from_counts),
-        ("which-die", beliefs_roll_by_roll),
         ("compensated-subtraction", exact_exp_of_difference),
         ("break-subtract-lse", [-1e20, -1e20, -1e20]),
         ("break-subtract-lse", [1e16, 0, 1e16]),
@@ -70,6 +69,9 @@ def padded_binary_loss(a, y):
         ("sums-to-two", padded_softmax, "small constant"),
         ("log-softmax", log1p_too_late, "never enters the sum"),
         ("which-die", beliefs_without_a_shift, "must be shifted"),
+        ("which-die", beliefs_roll_by_roll, "bring it back"),
+        ("loss-by-hand", 0.69, "shifted sum"),
+        ("break-subtract-lse", [-1e16, -1e16 - 2], "add too little"),
         ("binary-loss", padded_binary_loss, "ceiling"),
     ],
 )
