@@ -20,7 +20,7 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
-from catlib_book.exercises._shared import CONSTANTS, EPSILONS, require_distribution
+from catlib_book.exercises._shared import CONSTANTS, EPSILONS, require_distribution, shares
 
 LARGEST_UNIFORM = 1 - 2**-53
 
@@ -35,10 +35,6 @@ def _counts(labels: Any, n_classes: int) -> Any:
 
 def _padded_fit(epsilon: float, labels: Any, n_classes: int, alpha: float) -> Any:
     return (_counts(labels, n_classes) + alpha) / (len(labels) + n_classes * alpha + epsilon)
-
-
-def _shares(weights: Any) -> Any:
-    return weights / weights.sum()
 
 
 def _smoothing_cases() -> list[Case]:
@@ -234,6 +230,10 @@ SAMPLER_MISTAKES: list[Mistake[Function]] = [
         "Your labels are sorted. Each must stay in the place of its own u.",
     ),
     Mistake(lambda p, u: (u[:, np.newaxis] > np.cumsum(p) - p).sum(axis=1) - 1, LEFT_SIDE),
+    Mistake(
+        lambda p, u: (u[:, np.newaxis] < np.cumsum(p)).argmax(axis=0),
+        "You have one position for each class. Search along the other axis, for each u.",
+    ),
 ]
 
 BANANA = np.array([1, 0, 13, 0, 13, 0])
@@ -424,7 +424,7 @@ EXERCISES: list[Exercise] = [
             *variants(
                 "You counted only the classes that occurred. The others need an entry too.",
                 lambda y, c, a: (np.unique_counts(y).counts + a) / (len(y) + c * a),
-                lambda y, c, a: _shares(np.unique_counts(y).counts + a),
+                lambda y, c, a: shares(np.unique_counts(y).counts + a),
             ),
             *variants(
                 "You always add 1. The pseudocount is the argument alpha.",
@@ -488,12 +488,12 @@ EXERCISES: list[Exercise] = [
             ),
             *variants(
                 "Only the empty or rare classes were topped up. Every class gains alpha.",
-                lambda y, c, a: _shares(np.where(_counts(y, c), _counts(y, c), a)),
-                lambda y, c, a: _shares(np.maximum(_counts(y, c), a)),
+                lambda y, c, a: shares(np.where(_counts(y, c), _counts(y, c), a)),
+                lambda y, c, a: shares(np.maximum(_counts(y, c), a)),
                 lambda y, c, a: np.where(_counts(y, c), _counts(y, c), a) / (len(y) + c * a),
             ),
             Mistake(
-                lambda y, c, a: _shares(_counts(y, c) + a * (_counts(y, c) > 0)),
+                lambda y, c, a: shares(_counts(y, c) + a * (_counts(y, c) > 0)),
                 "Only the classes that occurred gained alpha. The unseen ones need it most.",
             ),
             *variants(
@@ -522,13 +522,25 @@ EXERCISES: list[Exercise] = [
             *variants(
                 "You counted the classes from 1. These labels count from 0.",
                 lambda y, c, a: _fit((y - 1) % c, c, a),
-                lambda y, c, a: _shares(_counts(y, c + 1)[1:] + a),
+                lambda y, c, a: shares(_counts(y, c + 1)[1:] + a),
                 lambda y, c, a: (_counts(y, c + 1)[1:] + a) / (len(y) + c * a),
             ),
             Mistake(
-                lambda y, c, a: _shares(np.histogram(y, c)[0] + a),
+                lambda y, c, a: shares(np.histogram(y, c)[0] + a),
                 "`np.histogram` spreads its bins over the labels that it sees, "
                 "not over the classes.",
+            ),
+            Mistake(
+                lambda y, c, a: shares(_counts(y, c) * a),
+                "You multiplied the counts by alpha. Add it.",
+            ),
+            Mistake(
+                lambda y, c, a: _fit(y, c + 1, a),
+                "You have one class too many. Labels from 0 to C - 1 make C classes.",
+            ),
+            Mistake(
+                lambda y, c, a: (_counts(y, c) + a) / ((len(y) + a) * c),
+                "You multiplied N by C as well. Only alpha comes once for each class.",
             ),
         ],
     ),
@@ -653,6 +665,10 @@ EXERCISES: list[Exercise] = [
                 lambda train, test, c: _bits(np.unique(train), test, c),
                 "Each class was counted once at most. `counts[train] += 1` does not accumulate.",
             ),
+            Mistake(
+                lambda train, test, c: -_fit(train, c, 0) @ np.log2(_fit(train, c, 0)),
+                "That is the model's own entropy. The test labels must supply the weights.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -733,6 +749,13 @@ EXERCISES: list[Exercise] = [
                 lambda p, u: _gap_goes_to(-1, p, u),
                 "A u in the gap got the label -1, which is no class. "
                 "Which class should own the gap?",
+            ),
+            *variants(
+                "Your cap is too low, and takes labels from a possible class. "
+                "It belongs at the last one.",
+                lambda p, u: np.minimum(_invert_exactly(p, u), np.flatnonzero(p)[-1] - 1),
+                lambda p, u: np.minimum(_invert_exactly(p, u), np.flatnonzero(p)[0]),
+                lambda p, u: np.minimum(_invert_exactly(p, u), p.argmax()),
             ),
         ],
     ),

@@ -600,6 +600,10 @@ EXERCISES: list[Exercise] = [
                 lambda t, p: 0 if np.isnan(loss := -(t * np.log(p)).sum()) else loss,
                 "You replaced the whole sum by 0. Only the term 0 × log 0 counts as 0.",
             ),
+            Mistake(
+                lambda t, p: -(t[t > 0] * np.log(p)).sum(),
+                "You selected classes from t alone. Select the same ones from p.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -880,6 +884,13 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda x, known: _encode_codes(x, known) @ [10, 20, 30, 99],
                 "These are the prices. We want the one-hot rows, `Y`.",
+            ),
+            Mistake(
+                lambda x, known: one_hot(
+                    np.minimum(_columns(x, known), len(known) - 1), len(known)
+                ),
+                "You are a column short. Unlisted codes need one of their own, "
+                "after the known ones.",
             ),
         ],
     ),

@@ -693,6 +693,10 @@ EXERCISES: list[Exercise] = [
                 lambda x, p: np.nan_to_num(_log_coefficient(x) + x @ np.log(p), neginf=-np.inf),
                 "You replaced the whole sum by 0. Only the term 0 × log 0 counts as 0.",
             ),
+            Mistake(
+                partial(_logpmf_with, np.vectorize(lambda k: np.log(math.factorial(k)), [float])),
+                "The factorial is formed first, and is too large for `np.log`. Use `math.lgamma`.",
+            ),
         ],
     ),
     NumberExercise(

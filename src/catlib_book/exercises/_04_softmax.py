@@ -21,7 +21,7 @@ from catlib_book._grading.exercise import (
     variants,
 )
 from catlib_book._grading.memory import peak_bytes
-from catlib_book.exercises._shared import bisection_mistakes
+from catlib_book.exercises._shared import EPSILONS, bisection_mistakes, shares
 
 LARGE_LOGITS = "Keep the logits from -100 to 100. This fault has nothing to do with overflow."
 LARGE_MATRIX = "A small matrix is enough: use at most 10 rows and 10 columns."
@@ -131,10 +131,6 @@ def _judge_favourites(p: Any, logits: Any) -> str:
 
 def _allowed_softmax(logits: Any, allowed: Any, forbidden_logit: float = -np.inf) -> Any:
     return softmax(np.where(allowed, logits, forbidden_logit))
-
-
-def _shares(weights: Any) -> Any:
-    return weights / weights.sum()
 
 
 def _mask_cases() -> list[Case]:
@@ -487,7 +483,7 @@ EXERCISES: list[Exercise] = [
                 "count. Which logit lies below all others?",
                 *(
                     partial(_allowed_softmax, forbidden_logit=low)
-                    for low in (-1, -10, -50, -99, -100, -999, -1000, -1e9)
+                    for low in (-1, -10, -20, -30, -50, -99, -100, -200, -500, -999, -1000, -1e9)
                 ),
                 *(lambda a, ok, k=k: softmax(a - k * ~ok) for k in (100, 1000, 1e9)),
             ),
@@ -495,13 +491,13 @@ EXERCISES: list[Exercise] = [
                 "You masked too late. A forbidden class was so far ahead that "
                 "the allowed terms had "
                 "been rounded to 0, and 0 / 0 is NaN. Mask the logits.",
-                lambda a, allowed: _shares(softmax(a) * allowed),
-                lambda a, allowed: _shares(softmax(a * allowed) * allowed),
+                lambda a, allowed: shares(softmax(a) * allowed),
+                lambda a, allowed: shares(softmax(a * allowed) * allowed),
             ),
             *variants(
                 "An exponential of your own left the range of a float. Mask the logits, and pass "
                 "them to `softmax`, which shifts them first.",
-                lambda a, allowed: _shares(np.exp(a) * allowed),
+                lambda a, allowed: shares(np.exp(a) * allowed),
                 lambda a, allowed: _naive_softmax(np.where(allowed, a, -np.inf)),
             ),
             Mistake(
@@ -532,6 +528,16 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda a, ok: (softmax(a) + softmax(a)[~ok].sum() / ok.sum()) * ok,
                 "You shared the forbidden probability out equally, which changes the others' odds.",
+            ),
+            Mistake(
+                lambda a, allowed: softmax(a * np.where(allowed, 1, -1e9)),
+                "Multiplying by a large negative number turns a negative logit into a huge one. "
+                "Replace it.",
+            ),
+            *variants(
+                "A small constant in the logarithm of the mask leaves a "
+                "forbidden class some probability.",
+                *(lambda a, ok, k=k: softmax(a + np.log(ok + k)) for k in EPSILONS[:5]),
             ),
         ],
     ),
@@ -751,7 +757,14 @@ EXERCISES: list[Exercise] = [
                 lambda a, bits: 1.001 * _temperature(a, bits),
                 *(partial(_on_a_grid, step, np.round) for step in (1, 0.1, 0.01, 0.001)),
                 *(partial(_on_a_grid, step, np.ceil) for step in (0.1, 0.01, 0.001)),
-                *(partial(_on_a_grid, 1000 / 2**n, lambda x: x // 1 + 0.5) for n in (10, 19, 20)),
+                *(
+                    partial(_on_a_grid, 1000 / 2**n, lambda x: x // 1 + 0.5)
+                    for n in (10, *range(12, 21))
+                ),
+            ),
+            Mistake(
+                lambda a, bits: _temperature(softmax(a), bits),
+                "You divided the probabilities by T. It divides the logits, before the softmax.",
             ),
         ],
     ),

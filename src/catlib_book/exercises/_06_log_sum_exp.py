@@ -21,7 +21,7 @@ from catlib_book._grading.exercise import (
     variants,
 )
 from catlib_book.exercises._04_softmax import softmax_mistakes
-from catlib_book.exercises._shared import CONSTANTS
+from catlib_book.exercises._shared import CONSTANTS, shares
 
 SEVEN_FIGURES = 5e-7  # the most that rounding to seven significant figures can cost
 
@@ -91,10 +91,6 @@ def _log_likelihoods(dice: Any, rolls: Any) -> Any:
     return np.log(dice[:, rolls]).sum(axis=1)
 
 
-def _shares(weights: Any, constant: float = 0) -> Any:
-    return weights / (weights.sum() + constant)
-
-
 def _beliefs_from_counts(dice: Any, rolls: Any, normalise: Function) -> Any:
     return normalise((np.log(dice) * np.bincount(rolls, minlength=dice.shape[1])).sum(axis=1))
 
@@ -102,7 +98,7 @@ def _beliefs_from_counts(dice: Any, rolls: Any, normalise: Function) -> Any:
 def _beliefs_roll_by_roll(dice: Any, rolls: Any) -> Any:
     beliefs = np.ones(len(dice))
     for chances in dice.T[rolls]:
-        beliefs = _shares(beliefs * chances)
+        beliefs = shares(beliefs * chances)
     return beliefs
 
 
@@ -116,6 +112,7 @@ def _dice_cases() -> list[Case]:
     given = [
         ([[0.5, 0.5], [0.2, 0.8]], [1, 1, 0]),
         ([[0.2, 0.3, 0.5], [0.6, 0.3, 0.1], [0.4, 0.4, 0.2]], [2, 0, 0, 1, 2]),
+        ([[0.2, 0.3, 0.5], [0.6, 0.3, 0.1]], [0, 1, 1]),
         (close, rng.integers(3, size=1000)),
         (close, rng.integers(3, size=20_000)),
         ([[0.5, 0.5], [0.1, 0.9]], [0, 1] * 2000),
@@ -405,8 +402,10 @@ EXERCISES: list[Exercise] = [
             *variants(
                 "Clipping prevents overflow, but it changes the differences between the logits.",
                 *(lambda a, k=k: softmax(np.clip(a, -k, k)) for k in (50, 700)),
+                lambda a: _softmax_shifted_by(np.minimum(a, 700), 0),
             ),
             *softmax_mistakes(shifted=True),
+            *softmax_mistakes(shifted=False),
         ],
     ),
     NumberExercise(
@@ -563,6 +562,10 @@ EXERCISES: list[Exercise] = [
                 lambda a: a - a.min() - np.log(np.exp(a - a.min()).sum()),
                 "After your shift an exponent is still large. Shift by the maximum.",
             ),
+            Mistake(
+                lambda a: np.log(np.exp(a - a.max()).sum()) - (a - a.max()),
+                "These are the losses. A log-probability is never positive.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -572,17 +575,17 @@ EXERCISES: list[Exercise] = [
         "number, even after thousands of rolls?",
         mistakes=[
             Mistake(
-                lambda dice, rolls: _shares(dice[:, rolls].prod(axis=1)),
+                lambda dice, rolls: shares(dice[:, rolls].prod(axis=1)),
                 "Every likelihood underflowed to 0, and 0 / 0 is NaN. Logarithms will fit, but "
                 "they must be shifted before you turn them back into likelihoods.",
             ),
             *variants(
                 "A constant in the denominator hides the NaN, but the likelihoods have still "
                 "underflowed to 0, and the answer no longer sums to 1.",
-                *(lambda d, r, k=k: _shares(d[:, r].prod(axis=1), k) for k in (1e-12, 1e-300)),
+                *(lambda d, r, k=k: shares(d[:, r].prod(axis=1), k) for k in (1e-12, 1e-300)),
             ),
             Mistake(
-                lambda dice, rolls: _shares(_log_likelihoods(dice, rolls)),
+                lambda dice, rolls: shares(_log_likelihoods(dice, rolls)),
                 "You divided the log-likelihoods by their sum. They are logits: which function "
                 "turns those into probabilities?",
             ),
@@ -603,7 +606,7 @@ EXERCISES: list[Exercise] = [
                 "A face that never came up has a count of 0, and 0 × log 0 gave NaN. That term "
                 "should count as 0.",
                 partial(_beliefs_from_counts, normalise=softmax),
-                partial(_beliefs_from_counts, normalise=lambda a: _shares(np.exp(a - a.max()))),
+                partial(_beliefs_from_counts, normalise=lambda a: shares(np.exp(a - a.max()))),
             ),
             Mistake(
                 lambda dice, rolls: _beliefs(np.maximum(dice, 1e-12), rolls),
@@ -618,13 +621,13 @@ EXERCISES: list[Exercise] = [
                 "0, and no later roll can bring it back. Keep logarithms.",
             ),
             Mistake(
-                lambda dice, rolls: _shares((dice.shape[1] * dice)[:, rolls].prod(axis=1)),
+                lambda dice, rolls: shares((dice.shape[1] * dice)[:, rolls].prod(axis=1)),
                 "Scaling the probabilities only puts off the day when their "
                 "product leaves the range "
                 "of a float. Add their logarithms.",
             ),
             Mistake(
-                lambda d, r: np.nan_to_num(_shares(d[:, r].prod(axis=1)), nan=1 / len(d)),
+                lambda d, r: np.nan_to_num(shares(d[:, r].prod(axis=1)), nan=1 / len(d)),
                 "The likelihoods underflowed, and equal shares throw the evidence away. "
                 "Keep logarithms.",
             ),
@@ -640,8 +643,8 @@ EXERCISES: list[Exercise] = [
             ),
             *variants(
                 "After your shift an exponent can still be large, or NaN. Shift by the maximum.",
-                partial(_from_log_likelihoods, lambda a: _shares(np.exp(a - a.min()))),
-                partial(_from_log_likelihoods, lambda a: _shares(np.exp(a - a.mean()))),
+                partial(_from_log_likelihoods, lambda a: shares(np.exp(a - a.min()))),
+                partial(_from_log_likelihoods, lambda a: shares(np.exp(a - a.mean()))),
             ),
             *variants(
                 "Your logarithms are to another base, so `np.exp` does not undo them.",
@@ -662,7 +665,7 @@ EXERCISES: list[Exercise] = [
             *variants(
                 "You added the rolls' probabilities. "
                 "They multiply, so it is their logarithms that add.",
-                lambda dice, rolls: _shares(dice[:, rolls].sum(axis=1)),
+                lambda dice, rolls: shares(dice[:, rolls].sum(axis=1)),
                 lambda dice, rolls: softmax(dice[:, rolls].sum(axis=1)),
             ),
             Mistake(
@@ -676,6 +679,23 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda dice, rolls: _beliefs(dice, np.unique(rolls)),
                 "Each face was counted once. A face that comes up twice is evidence twice.",
+            ),
+            Mistake(
+                lambda dice, rolls: softmax(np.log(dice) @ np.bincount(rolls)),
+                "`np.bincount` stops at the largest roll that it sees, but the "
+                "dice have more faces.",
+            ),
+            *variants(
+                "A constant inside the logarithm changes every likelihood. None is needed.",
+                *(lambda d, r, k=k: _beliefs(d + k, r) for k in CONSTANTS[:2]),
+            ),
+            Mistake(
+                partial(_from_log_likelihoods, lambda a: np.exp(a - a.max()) / np.exp(a).sum()),
+                "The numerator and the denominator must have the same shift.",
+            ),
+            Mistake(
+                partial(_from_log_likelihoods, lambda a: shares(a - a.max())),
+                "You shifted the log-likelihoods, but did not exponentiate them before dividing.",
             ),
         ],
     ),

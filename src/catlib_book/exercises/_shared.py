@@ -15,6 +15,11 @@ EPSILONS = (1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 2**-52, 1e-300)  # added to avoid l
 CONSTANTS = (1e-6, 1e-7, *EPSILONS)  # with the coarser ones that suit float32
 
 
+def shares(weights: Any, constant: float = 0) -> Any:
+    """Divide weights by their total, to which a mistake may have added a constant."""
+    return weights / (weights.sum() + constant)
+
+
 def require_distribution(p: Any, name: str, *, tolerance: float) -> None:
     """Refuse a learner's vector unless it lies on the simplex."""
     if (p < 0).any() or abs(p.sum() - 1) > tolerance:
