@@ -34,11 +34,19 @@ def _padded_log_p(epsilon: float, vectors: Any, signs: Any, h: Any) -> Any:
 
 
 def _gradients(vectors: Any, signs: Any, h: Any) -> Any:
-    return _from_errors(sigmoid(vectors @ h) - (signs > 0), vectors, h)
+    return _from_errors(_errors(vectors, signs, h), vectors, h)
 
 
 def _from_errors(errors: Any, vectors: Any, h: Any) -> Any:
     return np.vstack([np.outer(errors, h), errors @ vectors])
+
+
+def _scaled(vector_rows: float, last_row: float, v: Any, s: Any, h: Any) -> Any:
+    return _gradients(v, s, h) * np.c_[[vector_rows] * len(s) + [last_row]]
+
+
+def _errors(vectors: Any, signs: Any, h: Any) -> Any:
+    return sigmoid(vectors @ h) - (signs > 0)
 
 
 def _path_cases(reference: Function) -> list[Case]:
@@ -95,9 +103,18 @@ def _search_cases() -> list[Case]:
 
 
 def _best_first(
-    children: Any, p_left: Function, k: int, rank: Function = lambda turns: -math.prod(turns)
+    children: Any,
+    p_left: Function,
+    k: int,
+    rank: Function = lambda turns: -math.prod(turns),
+    *,
+    hasty: bool = False,
+    right: Function = lambda left: 1 - left,
 ) -> list[int]:
-    """Keep opening the waiting node whose turns have the lowest `rank`."""
+    """Keep opening the waiting node whose turns have the lowest `rank`.
+
+    A `hasty` search accepts a leaf as soon as it sees one.
+    """
     V = len(children) + 1
     leaves: list[int] = []
     waiting: list[tuple[float, int, list[float]]] = [(0, 2 * V - 2, [])]
@@ -107,9 +124,22 @@ def _best_first(
             leaves.append(node)
             continue
         left = p_left(node - V)
-        for child, p in zip(children[node - V], (left, 1 - left), strict=True):
-            heapq.heappush(waiting, (rank([*turns, p]), child, [*turns, p]))
+        for child, p in zip(children[node - V], (left, right(left)), strict=True):
+            if hasty and child < V:
+                leaves.append(child)
+            else:
+                heapq.heappush(waiting, (rank([*turns, p]), child, [*turns, p]))
     return leaves
+
+
+def _probability(children: Any, p_left: Function, leaf: int) -> float:
+    turns = zip(*Tree(children).path(leaf), strict=True)
+    return float(math.prod((sign < 0) + sign * p_left(row) for row, sign in turns))
+
+
+def _best_seen(children: Any, p_left: Function, k: int) -> list[int]:
+    seen = _best_first(children, p_left, k, hasty=True)
+    return sorted(seen, key=partial(_probability, children, p_left), reverse=True)[:k]
 
 
 def _descend_greedily(children: Any, p_left: Function, k: int) -> list[int]:
@@ -153,6 +183,10 @@ _BEAM_WON = (
     "The search found a likeliest word. To lose it, the beam must fill up with two groups that "
     "each outweigh the best word's group, and yet hold only less likely words."
 )
+_TOO_LIKELY = (
+    "The search found the likeliest word, which is too likely to lose: there is not enough "
+    "probability left for two other groups that each outweigh it."
+)
 _SMALL_LOSS = (
     "The search did miss the likeliest word, but that word's probability is below 0.3. Take "
     "probability from the words that play no part."
@@ -177,7 +211,7 @@ def _beam_search(p: Any) -> int:
 
 def _judge_beam(found: int, p: Any) -> str:
     if p[found] > p.max() - 1e-12:
-        return _BEAM_WON
+        return _TOO_LIKELY if p.max() > 1 / 3 + 1e-6 else _BEAM_WON
     return _SMALL_LOSS if p.max() < 0.3 - 1e-12 else ""
 
 
@@ -192,12 +226,33 @@ EXERCISES: list[Exercise] = [
             Mistake(0.279072, "That is the probability for h. What happens to each score for -h?"),
             Mistake(-0.279072, "A probability is never negative. Negating h negates the scores."),
             Mistake(
-                0.57 * 0.68 * 0.28,
-                "You reversed only the last coin. Every score changes sign.",
-            ),
-            Mistake(
                 0.43 + 0.32 + 0.28,
                 "The turns must all happen, so their probabilities are not added.",
+            ),
+            *variants(
+                "You reversed only one of the three coins. Every score changes sign.",
+                0.43 * 0.68 * 0.72,
+                0.57 * 0.32 * 0.72,
+                0.57 * 0.68 * 0.28,
+            ),
+            *variants(
+                "You reversed only two of the three coins. Every score changes sign.",
+                0.57 * 0.32 * 0.28,
+                0.43 * 0.68 * 0.28,
+            ),
+            *variants(
+                "That is one reversed turn. The word needs all three.",
+                0.43,
+                0.32,
+                0.28,
+            ),
+            Mistake(
+                1 / 0.279072,
+                "σ(-x) is 1 - σ(x), and not 1 / σ(x).",
+            ),
+            Mistake(
+                1 - 0.43 * 0.32 * 0.28,
+                "You reversed the coins, and then took the product from 1 as well.",
             ),
         ],
     ),
@@ -215,8 +270,7 @@ EXERCISES: list[Exercise] = [
             Mistake(15, "Fifteen decisions can tell only 32,768 words apart."),
             *variants(
                 "The tree halves at each level, so the logarithm is to base 2.",
-                11,
-                12,
+                *(5, 6, 11, 12, np.log(50_257), np.log(50_257) + 1),
             ),
             *variants(
                 "A path has a whole number of nodes, and we want the longest.",
@@ -224,7 +278,17 @@ EXERCISES: list[Exercise] = [
                 np.log2(50_257) + 1,
             ),
             Mistake(18, "That is one too many. A path with one decision has two nodes."),
-            Mistake(50_257, "That is the longest path in a chain. This tree is balanced."),
+            *variants("That would suit a chain. This tree is balanced.", 50_256, 50_257),
+            Mistake(
+                2 * 50_257 - 1,
+                "That counts the nodes of the whole tree. L(w) counts those on one path.",
+            ),
+            *variants(
+                "You halved the words once. Every level halves them again.",
+                25_128,
+                25_128.5,
+                25_129,
+            ),
         ],
     ),
     FunctionExercise(
@@ -242,11 +306,6 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(lambda v, s, h: -_log_p(v, s, h), "That is the loss. We asked for log p."),
             Mistake(lambda v, s, h: _log_p(v, 1, h), "You treated every turn as a left turn."),
-            Mistake(
-                lambda v, s, h: np.log(sigmoid(s * (v @ h))).sum(),
-                "A large score overflowed an exponential, or underflowed a probability, before you "
-                "took the logarithm. Stay in log space.",
-            ),
             *variants(
                 "An epsilon or a clip puts a floor under log p, and the true value is far below "
                 "it. Stay in log space, and no floor is needed.",
@@ -272,6 +331,51 @@ EXERCISES: list[Exercise] = [
                 lambda v, s, h: log_sigmoid(s @ v @ h),
                 "You added the scores before the sigmoid. Each node tosses its own coin.",
             ),
+            *variants(
+                "A large score overflowed an exponential, or underflowed a probability, before you "
+                "took the logarithm. Stay in log space.",
+                lambda v, s, h: np.log(sigmoid(s * (v @ h))).sum(),
+                lambda v, s, h: (s * (v @ h) - np.log1p(np.exp(s * (v @ h)))).sum(),
+                lambda v, s, h: np.log(np.exp(s * (v @ h)) / (1 + np.exp(s * (v @ h)))).sum(),
+            ),
+            *variants(
+                "You clipped the scores, but a score of -800 really does cost 800.",
+                *(
+                    lambda v, s, h, c=c: log_sigmoid(np.clip(s * (v @ h), -c, c)).sum()
+                    for c in (20, 30, 50, 100, 500, 700)
+                ),
+            ),
+            *variants(
+                "You added the turns' probabilities. They multiply, so it is their logarithms that "
+                "add.",
+                lambda v, s, h: sigmoid(s * (v @ h)).sum(),
+                lambda v, s, h: np.log(sigmoid(s * (v @ h)).sum()),
+            ),
+            *variants(
+                "Only one node counted. Every turn on the path adds its own term.",
+                lambda v, s, h: _log_p(v[:1], s[:1], h),
+                lambda v, s, h: _log_p(v[-1:], s[-1:], h),
+            ),
+            *variants(
+                "You used the signs as if they were targets of 1 and 0. A right turn has the sign "
+                "-1.",
+                lambda v, s, h: s @ log_sigmoid(v @ h) + (1 - s) @ log_sigmoid(-v @ h),
+                lambda v, s, h: _log_p(v, s > 0, h),
+            ),
+            Mistake(
+                lambda v, s, h: ((s < 0) + s * log_sigmoid(v @ h)).sum(),
+                "A right turn has the probability 1 - σ(x). Take that from 1 before the logarithm, "
+                "and not after.",
+            ),
+            Mistake(
+                lambda v, s, h: log_sigmoid(np.c_[s] * v * h).sum(),
+                "You took a sigmoid of each coordinate. A node's score is one number, the dot "
+                "product.",
+            ),
+            Mistake(
+                lambda v, s, h: s @ v @ h,
+                "You added the signed scores. Each must go through log σ first.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -294,11 +398,13 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda v, s, h: _from_errors(sigmoid(s * (v @ h)) - 1, v, h),
-                "At a right turn the chain rule also brings the sign out of the sigmoid.",
+                "At a right turn your error has the wrong sign. With signs, the chain rule brings "
+                "one out of the sigmoid. With targets, no sign is needed.",
             ),
             Mistake(
                 lambda v, s, h: _from_errors(sigmoid(s * (v @ h)) - (s > 0), v, h),
-                "You allowed for the turn twice: by its sign, and again by its target.",
+                "At a right turn your error is σ(-x), and should be σ(x). Allow for the turn just "
+                "once: by its target, or by its sign both inside the sigmoid and outside.",
             ),
             Mistake(
                 lambda v, s, h: _from_errors(-s * sigmoid(s * (v @ h)), v, h),
@@ -320,12 +426,63 @@ EXERCISES: list[Exercise] = [
                 "The row for h comes last, after the node vectors.",
             ),
             Mistake(
-                lambda v, s, h: _gradients(v, s, h) / np.c_[[1] * len(s) + [len(s)]],
+                lambda v, s, h: _scaled(1, 1 / len(s), v, s, h),
                 "You averaged the last row over the path. The loss is a sum over its nodes.",
             ),
             Mistake(
                 lambda v, s, h: [*_gradients(v, s, h)[:-1], _gradients(v[-1:], s[-1:], h)[-1]],
                 "The row for h holds only the last node's part. Every node adds to it.",
+            ),
+            *variants(
+                "Your rows for the node vectors and your row for h disagree in sign. Both use the "
+                "same errors.",
+                partial(_scaled, 1, -1),
+                partial(_scaled, -1, 1),
+            ),
+            Mistake(
+                lambda v, s, h: [*np.c_[_errors(v, s, h)] * v, _errors(v, s, h).sum() * h],
+                "The factors are swapped. The slope of v · h with respect to v is h, and with "
+                "respect to h it is v.",
+            ),
+            Mistake(
+                lambda v, s, h: [*_gradients(v, s, h)[:-1], _errors(v, s, h).sum() * h],
+                "Your row for h is a multiple of h. The slope of v · h with respect to h is v.",
+            ),
+            *variants(
+                "The row for h adds up the node vectors as they are. Weight each by its own error.",
+                lambda v, s, h: [*_gradients(v, s, h)[:-1], v.sum(axis=0)],
+                lambda v, s, h: [*_gradients(v, s, h)[:-1], _errors(v, s, h).sum() * v.sum(axis=0)],
+            ),
+            Mistake(
+                lambda v, s, h: [*_gradients(v, s, h)[:-1], *np.c_[_errors(v, s, h)] * v],
+                "Each node has its own row for h. Add them up into one.",
+            ),
+            Mistake(
+                lambda v, s, h: [*_gradients(v, s, h)[:-1], _errors(v, s, h)[0] * v[0]],
+                "The row for h holds only the first node's part. Every node adds to it.",
+            ),
+            Mistake(
+                lambda v, s, h: _gradients(v, s, h) / len(s),
+                "You averaged over the path. The loss is a sum over its nodes.",
+            ),
+            *variants(
+                "Your errors ignore the signs. The target is 1 for a left turn and 0 for a right.",
+                lambda v, s, h: _gradients(v, abs(s), h),
+                lambda v, s, h: _gradients(v, -abs(s), h),
+            ),
+            *variants(
+                "Your errors hold σ(1 - σ), the slope of the sigmoid. The loss takes its "
+                "logarithm, which cancels a factor.",
+                lambda v, s, h: _from_errors(-s * sigmoid(v @ h) * sigmoid(-v @ h), v, h),
+                lambda v, s, h: _from_errors(
+                    _errors(v, s, h) * sigmoid(v @ h) * sigmoid(-v @ h), v, h
+                ),
+            ),
+            *variants(
+                "An error is a probability less its target. You left out the sigmoid, or took its "
+                "logarithm.",
+                lambda v, s, h: _from_errors(v @ h - (s > 0), v, h),
+                lambda v, s, h: _from_errors(log_sigmoid(v @ h) - (s > 0), v, h),
             ),
         ],
     ),
@@ -343,10 +500,28 @@ EXERCISES: list[Exercise] = [
                 0.49,
                 0.499,
             ),
-            Mistake(0.25, "The coins below the missed turn need not be fair."),
             Mistake(1, "If one word has nearly all the probability, can any turn go wrong?"),
-            Mistake(1 / 3, "The chapter already misses a likelier word than that."),
             Mistake(0, "We asked how likely a missed word can be, not how unlikely a found one."),
+            *variants(
+                "The chapter's example already misses a likelier word, of 0.4. The branch that "
+                "wins can be shared among many small words.",
+                0.2,
+                0.25,
+                0.3,
+                1 / 3,
+            ),
+            *variants(
+                "No word that likely is ever missed, but a smaller number will do. For a word to "
+                "be missed, the other branch must weigh as much as the word's own.",
+                0.51,
+                0.6,
+                2 / 3,
+                0.7,
+                0.75,
+                0.8,
+                0.9,
+                0.99,
+            ),
         ],
     ),
     BreakExercise(
@@ -361,7 +536,7 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake([0.4, 0.3, 0.3], _NOT_EIGHT),
             Mistake([0.3, 0, 0.2, 0.2, 0.2, 0.2, 0, 0], _NOT_A_DIE),
-            Mistake([0.4, 0, 0, 0, 0.3, 0.3, 0, 0], _BEAM_WON),
+            Mistake([0.4, 0, 0, 0, 0.3, 0.3, 0, 0], _TOO_LIKELY),
             Mistake([0.125] * 8, _BEAM_WON),
             Mistake([0.2, 0, 0.15, 0.15, 0.15, 0.15, 0.1, 0.1], _SMALL_LOSS),
         ],
@@ -405,6 +580,45 @@ EXERCISES: list[Exercise] = [
                 ),
                 "The target for a right turn is 0, although its sign is -1.",
             ),
+            Mistake(
+                lambda a, rows, s, rate: a - rate * np.bincount(rows, sigmoid(a[rows]) - (s > 0)),
+                "Your totals stop at the last node that was visited. `np.bincount` needs "
+                "`minlength` to give one for every node.",
+            ),
+            Mistake(
+                partial(_step, pool=lambda errors: errors[0]),
+                "Each node moved by the error of its first visit alone. Every visit counts.",
+            ),
+            Mistake(
+                partial(_step, pool=lambda errors: len(errors) * errors[-1]),
+                "You multiplied one visit's error by the number of visits. Left and right turns "
+                "have different errors.",
+            ),
+            Mistake(
+                lambda a, rows, s, rate: _step(a, rows, s, rate / np.bincount(rows).max()),
+                "You divided by the number of words. The loss is their sum, not their mean.",
+            ),
+            *variants(
+                "Every node moved by the errors of the whole batch. Each should get only its own.",
+                lambda a, rows, s, rate: a - rate * (sigmoid(a[rows]) - (s > 0)).sum(),
+                lambda a, rows, s, rate: _step(
+                    a, rows, s, rate, lambda _: (sigmoid(a[rows]) - (s > 0)).sum()
+                ),
+            ),
+            *variants(
+                "That is the gradient or the step alone. Return the scores after the step.",
+                lambda a, rows, s, rate: _step(a, rows, s, rate) - a,
+                lambda a, rows, s, rate: a - _step(a, rows, s, 1),
+            ),
+            Mistake(
+                lambda a, rows, s, rate: _step(a, rows, -s, rate),
+                "The targets are swapped. A left turn, with the sign +1, has the target 1.",
+            ),
+            Mistake(
+                lambda a, rows, s, rate: a,
+                "The scores did not move. `x[rows]` is a copy, so changing it afterwards does "
+                "nothing to `x`. Which array do you change, and which do you return?",
+            ),
         ],
     ),
     FunctionExercise(
@@ -441,7 +655,9 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 partial(_best_first, rank=lambda turns: -sum(turns)),
-                "You added the probabilities along a path, so a longer path looks likelier.",
+                "You follow the likelier branch to its end before you look at any other. That "
+                "comes of taking the newest node, or of adding probabilities along a path. Take "
+                "the waiting node with the largest product.",
             ),
             Mistake(
                 lambda *search: sorted(_best_first(*search)),
@@ -453,7 +669,39 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda children, p_left, k: [p_left(2 * len(children))],
-                "p_left and children both take a row, which is not the number of its node.",
+                "An index is out of range. p_left and children both take a row, which is a node's "
+                "number less V. Is it a row that you pass, and is the root node 2V - 2?",
+            ),
+            Mistake(
+                partial(_best_first, rank=len),
+                "You open the nodes in the order that you met them. Take the likeliest that is "
+                "waiting.",
+            ),
+            Mistake(
+                partial(_best_first, rank=lambda turns: math.prod(-p for p in turns)),
+                "Your ranks change sign or direction on the way down. If the heap holds -p, a "
+                "child's entry is its parent's times the turn's probability, with no second minus.",
+            ),
+            Mistake(
+                lambda children, p_left, k: _best_first(children, p_left, k - 1),
+                "You found one leaf too few. When should the search stop?",
+            ),
+            Mistake(
+                lambda children, p_left, k: [
+                    _probability(children, p_left, leaf)
+                    for leaf in _best_first(children, p_left, k)
+                ],
+                "These are probabilities. We want the numbers of the leaves.",
+            ),
+            *variants(
+                "You count a leaf as found as soon as you see it. It must wait its turn with the "
+                "other nodes, since a likelier leaf may still be hidden.",
+                _best_seen,
+                lambda children, p_left, k: _best_first(children, p_left, k, hasty=True)[:k],
+            ),
+            Mistake(
+                partial(_best_first, right=lambda left: left),
+                "Both children got the chance of turning left. The right child gets the rest.",
             ),
         ],
     ),

@@ -22,6 +22,7 @@ from catlib_book._grading.exercise import (
 )
 from catlib_book.exercises._lists import listed
 from catlib_book.exercises._shared import summarise, summarise_tree
+from catlib_book.exercises._tables import numbering_mistakes
 
 
 def _encode(children: Any, leaves: Any) -> list[int]:
@@ -47,6 +48,24 @@ def _decode(children: Any, bits: Any, *, extra_leaves: int = 0, restart: bool = 
     return leaves
 
 
+def _decode_by_rows(children: Any, bits: Any, after_leaf: Function) -> list[int]:
+    V, row, leaves = len(children) + 1, len(children) - 1, []
+    for bit in bits:
+        if (node := children[row][bit]) < V:
+            leaves.append(node)
+        row = after_leaf(row) if node < V else node - V
+    return leaves
+
+
+def _decode_losing_bits(children: Any, bits: Any) -> list[int]:
+    V, node, leaves = len(children) + 1, 2 * len(children), []
+    for bit in bits:
+        if node < V:
+            leaves.append(node)
+        node = 2 * V - 2 if node < V else children[node - V][bit]
+    return leaves
+
+
 def _coding_cases(*, decoding: bool) -> list[Case]:
     rng = np.random.default_rng(0)
     messages = [
@@ -69,15 +88,37 @@ def _coding_cases(*, decoding: bool) -> list[Case]:
     return [one_case(tree.children, leaves) for tree, leaves in messages]
 
 
+def _where_the_chain_breaks(counts: Any) -> str:
+    ordered = sorted(map(int, counts))
+    n = next(n for n in range(2, len(ordered) - 1) if sum(ordered[:n]) >= ordered[n + 1])
+    weight, (first, second) = sum(ordered[:n]), ordered[n : n + 2]
+    tie = " On a tie, a word goes before a merged node." if weight == second else ""
+    return (
+        f"The {n} rarest words merge into a weight of {weight}, so the next two, {first} and "
+        f"{second}, pair with each other.{tie}"
+    )
+
+
+def _recurrence(start: list[int], V: int) -> list[int]:
+    """Go on from `start` by adding the last two counts."""
+    return start[:V] if len(start) >= V else _recurrence([*start, sum(start[-2:])], V)
+
+
 def _deep_case(V: int) -> Case:
     wanted = f"{V} whole counts of at least 1"
 
     def depth_of(counts: Any) -> int:
-        if len(counts) != V or any(count < 1 or count % 1 for count in counts):
-            raise BadAnswer(f"We need {wanted}, not {describe(counts)}.")
+        if len(counts) != V:
+            raise BadAnswer(f"We need {V} counts, and you gave {len(counts)}.")
+        if any(count < 1 for count in counts):
+            raise BadAnswer(f"Each count must be at least 1, but yours are {describe(counts)}.")
+        if any(count % 1 for count in counts):
+            raise BadAnswer(f"Each count must be whole, but yours are {describe(counts)}.")
         depth, limit = int(Tree.huffman(counts).depths.max()), int(2 * 1.7**V)
         total = sum(map(int, counts))  # NumPy's integers could wrap round
-        if depth == V - 1 and total > limit:
+        if depth < V - 1:
+            raise BadAnswer(f"The depth is only {depth}. {_where_the_chain_breaks(counts)}")
+        if total > limit:
             raise BadAnswer(f"The depth is right, but the total, {total}, is over {limit}.")
         return depth
 
@@ -159,6 +200,32 @@ def _merge_in_pairs(counts: Any) -> list[list[int]]:
     return children
 
 
+def _two_positions(
+    counts: Any, leaf_first: Function = operator.le, *, past_leaves: bool = False
+) -> list[list[int]]:
+    """Walk along the leaves and the merged nodes, which share one list of weights."""
+    weights, V, fronts, children = list(counts), len(counts), [0, len(counts)], []
+    for _ in range(V - 1):
+        pair = []
+        for _ in range(2):
+            leaf, merged = fronts
+            use_leaf = (leaf < V or past_leaves) and (
+                merged == len(weights) or leaf_first(weights[leaf], weights[merged])
+            )
+            pair.append(leaf if use_leaf else merged)
+            fronts[not use_leaf] += 1
+        children.append(pair)
+        weights.append(weights[pair[0]] + weights[pair[1]])
+    return children
+
+
+def _weights_for_numbers(counts: Any) -> Any:
+    weights, children = list(counts), _two_positions(counts)
+    for left, right in children:
+        weights.append(weights[left] + weights[right])
+    return np.array(weights)[children]
+
+
 _CODE = ["11", "01", "101", "100", "001", "0001", "0000"]
 _NOT_TEN = "The message must have from 10 to 100 words."
 _NOT_WORDS = "Give each word as its number, from 0 to 6."
@@ -172,7 +239,7 @@ _RECOVERED = (
 )
 _RIGHT_BY_LUCK = (
     "The decoder never found its place again, but some words came out right by luck. A run of "
-    "equal bits reads the same from anywhere, so try two words in turn."
+    "equal bits reads the same from anywhere. Find a word that is misread when out of step."
 )
 
 
@@ -247,13 +314,27 @@ EXERCISES: list[Exercise] = [
             Mistake(93, "That is three bits a token, as in a code of fixed length."),
             Mistake(76 / 31, "That is the mean for one token. We asked for the whole text."),
             Mistake(45, "The last merge, which makes the root, costs a bit for every token too."),
-            Mistake(107, "The leaves' own counts are not part of the cost. Only merges are."),
+            Mistake(107, "That is a bit too many for every token. Count merges, and not leaves."),
             Mistake(82, "You grew one chain. Sometimes the two smallest are both unmerged words."),
             Mistake(
                 31,
                 "That is the number of tokens. Each takes as many bits as its word is deep.",
             ),
-            Mistake(16, "That encodes each word once. Weight the depths by the counts."),
+            Mistake(17, "That encodes each word once. Weight the depths by the counts."),
+            *variants(
+                "That is the cost of a tree, but not of the best. After each merge, look again for "
+                "the two smallest weights, merged ones included.",
+                *(77, 78, 79, 80, 81, 83, 84),
+            ),
+            Mistake(
+                -sum(n * np.log2(n / 31) for n in (2, 3, 4, 6, 7, 9)),
+                "That is the entropy's bound. A tree spends a whole number of bits on each word.",
+            ),
+            *variants(
+                "That is a depth, or a number of merges. We asked for the bits of all 31 tokens.",
+                4,
+                5,
+            ),
         ],
     ),
     NumberExercise(
@@ -263,13 +344,29 @@ EXERCISES: list[Exercise] = [
         hint="The numbers 2 to the power -depth must add up to exactly 1.",
         mistakes=[
             Mistake(1 / 16, "That is the missing share. At what depth does a leaf get that much?"),
-            Mistake(3, "With a leaf at depth 3, the shares would add up to more than 1."),
-            Mistake(5, "That gives a prefix code, but leaves an inner node with one child."),
+            *variants(
+                "With a leaf that shallow, the shares 2 to the power -depth would add up to more "
+                "than 1. Add up those of all six leaves again: how much is left?",
+                *(0, 1, 2, 3),
+            ),
+            *variants(
+                "That is too deep: it gives a prefix code, but leaves an inner node with one "
+                "child. A depth counts decisions, and the shares must add up to exactly 1.",
+                *(5, 6, 7, 8),
+            ),
             Mistake(
                 15 / 16,
                 "That is what the six leaves have spent. Which depth spends the rest?",
             ),
             Mistake(16, "The missing share is one in 16. How many halvings is that?"),
+            Mistake(
+                np.log(16),
+                "You used the natural logarithm. Each level halves a share, so the base is 2.",
+            ),
+            Mistake(
+                -np.log2(15 / 16),
+                "You took the logarithm of what is spent. The seventh leaf gets what is left.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -314,6 +411,45 @@ EXERCISES: list[Exercise] = [
                 lambda children, leaves: "".join(map(str, _encode(children, leaves))),
                 "That is a string. We want a list of the numbers 0 and 1.",
             ),
+            Mistake(
+                lambda children, leaves: _encode(children, leaves)[::-1],
+                "The whole message is backwards: the words, and the bits of each.",
+            ),
+            Mistake(
+                partial(_encode_part, slice(-1)),
+                "Each code word lacks its last bit, the turn into the leaf itself.",
+            ),
+            *variants(
+                "Each code word has an extra bit at its start. The root has no parent, so nothing "
+                "chooses it.",
+                *(
+                    lambda children, leaves, bit=bit: [
+                        b for word in _code_words(children, leaves) for b in (bit, *word)
+                    ]
+                    for bit in (0, 1)
+                ),
+            ),
+            *variants(
+                "Earlier words are sent again with each new one. Start each leaf with an empty "
+                "code word.",
+                lambda children, leaves: [
+                    bit for i in range(len(leaves)) for bit in _encode(children, leaves[: i + 1])
+                ],
+                lambda children, leaves: [
+                    bit for i in range(len(leaves)) for bit in _encode(children, leaves[i::-1])
+                ],
+            ),
+            *variants(
+                "You encoded the words in the order of their numbers. Follow the order of "
+                "`leaves`.",
+                lambda children, leaves: _encode(children, np.sort(leaves)),
+                lambda children, leaves: _encode(children, np.unique(leaves)),
+                lambda children, leaves: _encode(children, range(len(children) + 1)),
+            ),
+            Mistake(
+                lambda children, leaves: list(map(str, _encode(children, leaves))),
+                "Your list holds strings. We want the numbers 0 and 1.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -348,6 +484,36 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 partial(_decode, restart=False),
                 "After a leaf you carried on from there. Each word starts at the root.",
+            ),
+            Mistake(
+                partial(_decode_by_rows, after_leaf=lambda row: row),
+                "After a leaf you stayed at its parent. Each word starts at the root.",
+            ),
+            Mistake(
+                partial(_decode_by_rows, after_leaf=lambda row: 0),
+                "After a leaf you went to the first row. The root's row is the last.",
+            ),
+            Mistake(
+                _decode_losing_bits,
+                "Going back to the root uses up a bit. Test for a leaf straight after you move.",
+            ),
+            Mistake(
+                lambda children, bits: children[2 * len(children)],
+                "An index is out of range. Do you use a node's number as a row? Node V + i is in "
+                "row i, and the root is node 2V - 2.",
+            ),
+            *variants(
+                "Only the last word is left. Add each leaf to one list.",
+                lambda children, bits: _decode(children, bits)[-1:],
+                lambda children, bits: _decode(children, bits)[-1],
+            ),
+            Mistake(
+                lambda children, bits: [
+                    node
+                    for leaf in _decode(children, bits)
+                    for node in (*Tree(children).path(leaf)[0][1:] + len(children) + 1, leaf)
+                ],
+                "You recorded inner nodes too. Only a number below V is a word.",
             ),
         ],
     ),
@@ -389,7 +555,11 @@ EXERCISES: list[Exercise] = [
         rtol=2.1e-3,
         hint="The depths come from the old text, and their weights from the new one.",
         mistakes=[
-            Mistake(1.75, "That is the cost on the text that the tree was built for."),
+            Mistake(
+                1.75,
+                "That is the cost of a tree on the text that it was built for, which is the "
+                "entropy. Keep the old depths, and weight them by the new frequencies.",
+            ),
             Mistake(2.25, "That is the plain average of the depths. Weight them by the new text."),
             Mistake(0.875, "That is the extra cost, the KL divergence. We asked for the whole."),
             Mistake(
@@ -402,6 +572,26 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(3.625, "You counted the nodes on each path. A depth counts the decisions."),
             Mistake(9, "That is the sum of the depths. Weight each by its new frequency."),
+            *variants(
+                "You used the depths 1, 2, 3 and 4. The two rarest words are siblings, at one "
+                "depth.",
+                3.125,
+                1.875,
+            ),
+            Mistake(
+                2.625 / 4,
+                "You divided by the number of words. The frequencies already add up to 1.",
+            ),
+            Mistake(
+                21,
+                "That is the cost of eight tokens. We asked for the mean.",
+            ),
+            *variants(
+                "A depth is paired with the wrong word's frequency. Keep the words in the same "
+                "order.",
+                2.5,
+                2.375,
+            ),
         ],
     ),
     FunctionExercise(
@@ -410,19 +600,35 @@ EXERCISES: list[Exercise] = [
         hint="The growing tree must be one of the two lightest at every step. Make each new count "
         "just large enough that it is not picked too early.",
         mistakes=[
-            Mistake(lambda V: [1] * V, "Equal counts give a balanced tree, the shallowest of all."),
-            Mistake(
+            Mistake(lambda V: [1] * (V + 1), "Your list has the wrong length. Count it."),
+            *variants(
+                "Your counts grow too slowly, or not at all. Each must outweigh the tree as it "
+                "stood one merge earlier.",
+                lambda V: [1] * V,
                 lambda V: list(range(1, V + 1)),
-                "The merged tree soon outweighs the next two words, so they pair with each other.",
+                lambda V: [i * i for i in range(1, V + 1)],
+                *(lambda V, r=r: [int(r**i) for i in range(V)] for r in (1.5, 1.6)),
             ),
             Mistake(
+                partial(_recurrence, [1, 1, 1]),
+                "Your counts only equal the growing tree, and the tie goes against it. They must "
+                "outweigh it.",
+            ),
+            *variants(
+                "Your counts do give a chain, but are larger than they need be. Start low: a count "
+                "need only outweigh the tree as it stood one merge earlier.",
                 lambda V: [2**i for i in range(V)],
-                "Doubling does give a chain, but the total is over the limit. A count need only "
-                "outweigh the tree as it stood one merge earlier.",
+                lambda V: [3**i for i in range(V)],
+                lambda V: [1] + [2**i for i in range(V - 1)],
             ),
             Mistake(
-                lambda V: [int(1.5**i) for i in range(V)],
-                "Your counts grow too slowly, so two words sometimes pair with each other.",
+                partial(_recurrence, [0, 1]),
+                "Your sequence starts at 0. Every word must occur at least once.",
+            ),
+            Mistake(
+                lambda V: [1.65**i for i in range(V)],
+                "A count is a number of tokens. Build each from earlier counts, and it will be "
+                "whole.",
             ),
         ],
     ),
@@ -440,9 +646,9 @@ EXERCISES: list[Exercise] = [
                 lambda counts: _merge_in_order(counts, lambda queue, node: queue.insert(0, node)),
                 "You always merged the newest node again. Two leaves may both be lighter than it.",
             ),
-            Mistake(
-                lambda counts: _merge_in_order(counts, insort, weigh=max),
+            *variants(
                 "Your merged nodes are too light. Each weighs as much as both its children.",
+                *(partial(_merge_in_order, put=insort, weigh=w) for w in (max, min, np.mean)),
             ),
             Mistake(
                 _merge_in_pairs,
@@ -452,6 +658,33 @@ EXERCISES: list[Exercise] = [
                 lambda counts: _merge_in_order(counts, insort),
                 "Your trees are right, but sorting, searching or a heap does more work for each "
                 "merge as V grows. The lightest node is always at one of two known places.",
+            ),
+            *numbering_mistakes(_two_positions),
+            *variants(
+                "You take the heavier of the two fronts. Huffman merges the lightest.",
+                partial(_two_positions, leaf_first=operator.gt),
+                partial(_two_positions, leaf_first=operator.ge),
+            ),
+            *variants(
+                "Your position among the leaves ran on into the merged nodes. After V leaves, that "
+                "queue is empty.",
+                *(
+                    partial(_two_positions, leaf_first=test, past_leaves=True)
+                    for test in (operator.lt, operator.le)
+                ),
+            ),
+            Mistake(
+                _weights_for_numbers,
+                "Your table holds weights. It should hold the numbers of the nodes.",
+            ),
+            Mistake(
+                lambda counts: counts[len(counts)],
+                "An index is out of range. Do you look at the front of an empty queue? There are "
+                "no merged nodes at first, and no leaves at the end.",
+            ),
+            Mistake(
+                lambda counts: _two_positions(counts)[:-1],
+                "A merge is missing. V leaves need V - 1 of them, and the last makes the root.",
             ),
         ],
     ),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from catlib import Tree, log_sigmoid, sigmoid
+from catlib import Tree, log_sigmoid, sigmoid, softmax
 from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
     BadAnswer,
@@ -21,6 +21,7 @@ from catlib_book._grading.exercise import (
     variants,
 )
 from catlib_book.exercises._shared import EPSILONS, summarise_tree
+from catlib_book.exercises._tables import numbering_mistakes
 
 
 def _nearest(points: Any, centres: Any, norm: int = 2) -> Any:
@@ -157,17 +158,20 @@ def _cut_off_cases() -> list[Case]:
     ]
 
 
-def _halve(vectors: Any, axis_of: Function, cut_of: Function) -> list[list[int]]:
+def _halve(vectors: Any, axis_of: Function | None, cut_of: Function | None) -> list[list[int]]:
+    """With no `axis_of`, take the coordinates in turn. With no `cut_of`, cut at the mean."""
     children: list[list[int]] = []
 
-    def build(leaves: Any) -> int:
+    def build(leaves: Any, depth: int) -> int:
         if len(leaves) == 1:
             return int(leaves[0])
-        ordered = leaves[np.argsort(vectors[leaves, axis_of(vectors[leaves])])]
-        children.append([build(half) for half in np.split(ordered, [cut_of(len(leaves))])])
+        values = vectors[leaves, axis_of(vectors[leaves]) if axis_of else depth % vectors.shape[1]]
+        cut = cut_of(len(leaves)) if cut_of else np.sum(values <= values.mean())
+        halves = np.split(leaves[values.argsort()], [cut])
+        children.append([build(half, depth + 1) for half in halves])
         return len(vectors) + len(children) - 1
 
-    build(np.arange(len(vectors)))
+    build(np.arange(len(vectors)), 0)
     return children
 
 
@@ -239,6 +243,24 @@ EXERCISES: list[Exercise] = [
                 "That is the rise as a percentage. We asked how many times as large.",
             ),
             Mistake((7.3 / 7.1) ** 2, "You squared the bits. They belong in the exponent."),
+            Mistake(
+                2**0.2 - 1,
+                "That is the rise as a share of the smaller. We asked how many times as large.",
+            ),
+            *variants(
+                "That is one model's perplexity. Divide the larger by the smaller.",
+                2**7.3,
+                2**7.1,
+            ),
+            Mistake(
+                np.exp(-0.2),
+                "The base should be 2, and the worse model's perplexity goes on top.",
+            ),
+            *variants(
+                "You multiplied by 2 or squared. The difference in bits belongs in the exponent.",
+                0.4,
+                0.04,
+            ),
         ],
     ),
     NumberExercise(
@@ -274,6 +296,38 @@ EXERCISES: list[Exercise] = [
                 2002 + 48_000 / 3,
                 "The three groups are not equally common. Weight them by their tokens.",
             ),
+            Mistake(
+                5600,
+                "The head lacks its extra classes, and the rarest words pay for both tails. A "
+                "token needs the head, and its own tail alone.",
+            ),
+            Mistake(
+                6000,
+                "A cut-off is where a tail ends, and not how many it holds. The head also needs "
+                "one logit for each tail.",
+            ),
+            Mistake(
+                5203,
+                "The head has an extra class for each tail, and none for itself.",
+            ),
+            *variants(
+                "The extra classes are part of the head, so every token pays for both.",
+                5200.2,
+                5200.4,
+            ),
+            Mistake(
+                3200,
+                "That is the tails alone. Every token also pays for the head.",
+            ),
+            *variants(
+                "The second tail holds the words beyond 10,000. How many are those?",
+                2002 + 1200 + 2500,
+                2002 + 1200 + 2100,
+            ),
+            Mistake(
+                50_000,
+                "That is the flat softmax. Most tokens need only the head.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -283,7 +337,8 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(
                 lambda counts: _best_head(counts) - 1,
-                "You are one too low. Check which k each entry of your array of costs stands for.",
+                "You are one too low. Which k does position 0 stand for, and does the head's "
+                "share count exactly k words?",
             ),
             Mistake(
                 lambda counts: _best_head(counts) + 1,
@@ -308,13 +363,36 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda counts: 1,
-                "Your head is as small as can be. Is t the share of all the tokens beyond the "
-                "head?",
+                "Your head is as small as can be. Is the tail's cost weighted by the share of "
+                "all the tokens beyond the head? And do you compare every k before you return?",
             ),
             Mistake(
                 lambda counts: len(counts) - 1,
                 "Your head is as large as can be. Is t a share of the tokens, and not a count? "
                 "And did you look for the lowest cost?",
+            ),
+            *variants(
+                "Your share t is for a head one word larger or smaller than k. The head is "
+                "`counts[:k]`.",
+                partial(_best_head, formula=lambda k, t, V: k + 1 + np.r_[t[1:], 0] * (V - k)),
+                partial(_best_head, formula=lambda k, t, V: k + 1 + np.r_[1, t[:-1]] * (V - k)),
+            ),
+            *variants(
+                "You cut where the head holds a fixed share of the tokens. Work out the cost of "
+                "each k instead.",
+                *(
+                    lambda counts, t=t: np.sum(counts.cumsum() < t * counts.sum()) + 1
+                    for t in (0.5, 0.8, 0.9)
+                ),
+            ),
+            Mistake(
+                lambda counts: len(counts) - _best_head(counts),
+                "That is the size of the tail. We want the head's.",
+            ),
+            *variants(
+                "That is the square root of V, which suits equal counts only. Use the counts.",
+                lambda counts: int(len(counts) ** 0.5),
+                lambda counts: round(len(counts) ** 0.5),
             ),
         ],
     ),
@@ -326,11 +404,13 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(
                 lambda points: _nearest(points, points[:2]),
-                "That is the first assignment. Move the centres and assign again.",
+                "That is the first assignment. Do the centres move, and does the loop go round "
+                "again when they have?",
             ),
             Mistake(
                 lambda points: 1 - _two_means(points),
-                "The groups are right but swapped. Group 0 grows from the first point.",
+                "The groups are right but swapped. Group 0 grows from the first point, and each "
+                "point goes to the nearer centre.",
             ),
             Mistake(_nearest_by_cosine, "You compared directions. Use plain distances here."),
             Mistake(
@@ -338,7 +418,8 @@ EXERCISES: list[Exercise] = [
                 "Moving the centres also moved the first two points. A slice is not a copy.",
             ),
             *variants(
-                "You stopped after a fixed number of rounds. Go on until no point changes sides.",
+                "You stopped while points were still changing sides. Is the number of rounds "
+                "fixed, or does your test pass before all the points stay put?",
                 *(partial(_two_means, rounds=rounds) for rounds in (2, 3, 4, 5, 10)),
             ),
             Mistake(
@@ -352,6 +433,31 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 _final_centres,
                 "These are the centres. We want the group of each point.",
+            ),
+            Mistake(
+                partial(_two_means, centre=partial(np.sum, axis=0), rounds=20),
+                "Each centre moved to the sum of its points. Divide by how many there are.",
+            ),
+            Mistake(
+                partial(_two_means, centre=partial(np.median, axis=0)),
+                "Each centre moved to the median of its points. k-means uses the mean.",
+            ),
+            Mistake(
+                lambda points: _two_means(points, start=lambda _: points[[0, -1]]),
+                "You started from the first point and the last. Centre 1 starts at the second.",
+            ),
+            Mistake(
+                lambda points: _two_means(points.sum(axis=1, keepdims=True)),
+                "You added the gaps along the axes before you squared them, so they can cancel. "
+                "Square each first.",
+            ),
+            Mistake(
+                lambda points: _two_means(points[:, :1]),
+                "You measured along the first coordinate alone. A distance uses them all.",
+            ),
+            Mistake(
+                lambda points: _two_means(points[:, :2]),
+                "You used only two coordinates. The points may have more.",
             ),
         ],
     ),
@@ -396,6 +502,23 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(4.1, "That is rounded too far to judge. Give the exact fraction."),
             Mistake(16, "That would be a perplexity. We asked for bits a token."),
+            Mistake(
+                65,
+                "That is the total for the 16 tokens. We asked for the mean.",
+            ),
+            *variants(
+                "That is in nats. Each untrained decision costs one bit.",
+                65 / 16 * np.log(2),
+                np.log(16),
+            ),
+            Mistake(
+                81 / 16,
+                "You counted the nodes on each path. Only the decisions cost a bit each.",
+            ),
+            Mistake(
+                1 / 16,
+                "That is only the extra cost. Every token also pays for its first four decisions.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -450,6 +573,41 @@ EXERCISES: list[Exercise] = [
                 "as a logarithm, and none is needed.",
                 *(partial(_from_probabilities, shift=True, epsilon=e) for e in EPSILONS),
             ),
+            Mistake(
+                partial(_node_scores, join=np.subtract),
+                "You passed each node's score up to its parent. The parent needs the node's total, "
+                "the log-sum-exp of its two children.",
+            ),
+            *variants(
+                "You passed up only one child's logit. A node's total covers both.",
+                partial(_node_scores, join=lambda a, b: a),
+                partial(_node_scores, join=lambda a, b: b),
+            ),
+            *variants(
+                "These are totals. A score compares the left child's total with the right's.",
+                partial(_node_scores, score=np.logaddexp),
+                partial(_node_scores, score=lambda a, b: a),
+            ),
+            Mistake(
+                partial(_node_scores, score=np.divide),
+                "You divided the two totals. They are logarithms, so a ratio is their difference.",
+            ),
+            Mistake(
+                lambda children, logits: _node_scores(children, softmax(logits), np.add),
+                "You subtracted the two probabilities. The log-odds subtracts their logarithms.",
+            ),
+            Mistake(
+                partial(
+                    _node_scores, score=lambda a, b: np.log(sigmoid(a - b) / (1 - sigmoid(a - b)))
+                ),
+                "The chance of turning left rounded to 1 before you took its log-odds. Subtract "
+                "the two log totals directly.",
+            ),
+            Mistake(
+                lambda children, logits: np.subtract(*logits[children].T),
+                "A child numbered V or more is an inner node, and has no logit. Work out its total "
+                "first, from its own row.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -463,6 +621,7 @@ EXERCISES: list[Exercise] = [
                 lambda v: np.fliplr(_halve(v, _widest, _rounded_up)),
                 lambda v: _halve(-v, _widest, _rounded_up),
             ),
+            *numbering_mistakes(lambda v: _halve(v, _widest, _rounded_up)),
             Mistake(
                 lambda v: _halve(v, lambda points: 0, _rounded_up),
                 "You always sorted by the first coordinate. Choose the one that varies most.",
@@ -486,6 +645,36 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda v: _halve(np.c_[: len(v)], _widest, _rounded_up),
                 "You halved the words in their given order. Sort each group first.",
+            ),
+            *variants(
+                "You chose the coordinate by the size of its values. The variance measures their "
+                "spread about the mean.",
+                lambda v: _halve(v, lambda points: points.mean(axis=0).argmax(), _rounded_up),
+                lambda v: _halve(v, lambda points: (points**2).sum(axis=0).argmax(), _rounded_up),
+            ),
+            Mistake(
+                lambda v: _halve(v, lambda points: points.var(axis=1).argmax(), _rounded_up),
+                "You took the variance within each word. We need one for each coordinate, along "
+                "`axis=0`.",
+            ),
+            *variants(
+                "You split off one word at a time. Cut each group in the middle.",
+                lambda v: _halve(v, _widest, lambda n: 1),
+                lambda v: _halve(v, _widest, lambda n: n - 1),
+            ),
+            Mistake(
+                lambda v: _halve(v, _widest, lambda n: round(n / 2)),
+                "`round` sends a half to the even number, so the middle word sometimes goes right. "
+                "Use `(n + 1) // 2`.",
+            ),
+            Mistake(
+                lambda v: _halve(v, None, _rounded_up),
+                "You took the coordinates in turn. Choose the one that varies most in each group.",
+            ),
+            Mistake(
+                lambda v: _halve(v, _widest, None),
+                "You cut at the mean value, so the halves can be unequal. Cut the sorted words in "
+                "the middle.",
             ),
         ],
     ),

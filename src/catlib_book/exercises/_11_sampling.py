@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from catlib import softmax, truncate
+from catlib import log_softmax, logsumexp, softmax, truncate
 from catlib_book._grading.attempt import Attempt, describe
 from catlib_book._grading.exercise import (
     BadAnswer,
@@ -72,6 +72,10 @@ def _keep_first(
     ranked = order(p)
     kept = np.isin(np.arange(len(p)), ranked[: count(p[ranked].cumsum(), top_p)])
     return p * kept / p[kept].sum()
+
+
+def _renormalised(weights: Any) -> Any:
+    return weights / weights.sum()
 
 
 def _enough(totals: Any, top_p: float) -> Any:
@@ -143,6 +147,10 @@ def _min_p_cases() -> list[Case]:
     ]
 
 
+def _draws(own: Any, alias: Any) -> Any:
+    return ((own + np.bincount(alias.astype(int), 1 - own, len(own))) / len(own)).round(12)
+
+
 def _alias_case(p: Any) -> Case:
     def drawn(table: Any) -> object:
         own, alias = map(np.asarray, table)
@@ -151,7 +159,15 @@ def _alias_case(p: Any) -> Case:
         used = np.where(own < 1 - 1e-9, alias, 0)  # a full column never draws its alias
         if alias.shape != own.shape or not np.isin(used, range(len(p))).all():
             raise BadAnswer(f"Each alias should be an integer label, but they are {alias}.")
-        return ((own + np.bincount(used.astype(int), 1 - own, len(p))) / len(p)).round(12)
+        draws = _draws(own, used)
+        if not np.allclose(draws, p):
+            if np.isin(alias, range(len(p))).all() and np.allclose(_draws(1 - own, alias), p):
+                raise BadAnswer(
+                    "Your shares belong to the aliases. Each own should be 1 minus yours."
+                )
+            if min(p) > 0 and np.isclose(own[np.argmin(p)], min(p)):
+                raise BadAnswer("The shortest column's share is its probability, not C times that.")
+        return draws
 
     def run(function: Function) -> object:
         return summarise(function(np.array(p)), drawn, "two vectors, own and alias")
@@ -161,23 +177,54 @@ def _alias_case(p: Any) -> Case:
     return Case(description, run, expected, atol=1e-9, actual_label="Your table draws")
 
 
-def _pour(p: Any, *, gift: Function = lambda own: 1 - own, recheck: bool = True) -> Any:
+def _pour(
+    p: Any,
+    order: Function = lambda short, tall, heights: (short[-1], tall[-1]),
+    *,
+    gift: Function = lambda own: 1 - own,
+    queue_for: Function = lambda height, short, tall: short if height < 1 else tall,
+) -> Any:
     """Fill each short column from a tall one, which loses `gift(the short one's height)`."""
     heights, own, alias = len(p) * p, np.ones(len(p)), np.arange(len(p))
     short, tall = list(np.flatnonzero(heights < 1)), list(np.flatnonzero(heights >= 1))
     while short and tall:
-        taker, donor = short.pop(), tall.pop()
+        taker, donor = order(short, tall, heights.item)
+        short.remove(taker)
+        tall.remove(donor)
         own[taker], alias[taker] = heights[taker], donor
         heights[donor] -= gift(heights[taker])
-        if recheck:
-            (short if heights[donor] < 1 else tall).append(donor)
+        queue_for(heights[donor], short, tall).append(donor)
     return own, alias
+
+
+def _pour_extremes(p: Any, gift: Function) -> Any:
+    """Keep no lists: fill the lowest open column from the highest, until one is left."""
+    heights, own, alias = len(p) * p, np.ones(len(p)), np.arange(len(p))
+    waiting = list(range(len(p)))
+    while len(waiting) > 1:
+        waiting.remove(taker := min(waiting, key=heights.item))
+        alias[taker] = max(waiting, key=heights.item)
+        own[taker] = min(max(heights[taker], 0), 1)
+        heights[alias[taker]] -= gift(heights[taker])
+    return own, alias
+
+
+def _pourings(**mistake: Function) -> list[Function]:
+    """Make one mistake in each of the usual orders of pairing the columns."""
+    orders: list[Function] = [
+        lambda short, tall, height: (short[-1], tall[-1]),
+        lambda short, tall, height: (short[0], tall[0]),
+        lambda short, tall, height: (min(short), min(tall)),
+        lambda short, tall, height: (min(short, key=height), max(sorted(tall), key=height)),
+        lambda short, tall, height: (min(short), max(sorted(tall), key=height)),
+    ]
+    return [partial(_pour, order=order, **mistake) for order in orders]
 
 
 def _alias_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     fixed = [[0.25, 0.75], [0.5, 0.5], [0.0, 1.0], [0.45, 0.45, 0.1], [0.4, 0.4, 0.1, 0.1]]
-    drawn = [rng.dirichlet(np.ones(c)) for c in range(3, 25)]
+    drawn = [rng.dirichlet(np.ones(c)) for c in (*range(3, 13), 17, 24)]
     return [_alias_case(p) for p in [*fixed, *drawn]]
 
 
@@ -199,6 +246,38 @@ EXERCISES: list[Exercise] = [
                 "That is the total that is kept. What share of it has the likeliest token?",
             ),
             Mistake(1, "That is greedy decoding. One token is not enough to reach 0.8."),
+            Mistake(
+                0.4 / 0.9,
+                "You added up the tokens in their given order. Begin with the likeliest.",
+            ),
+            Mistake(
+                0.45,
+                "You shared what was cut equally. Renormalising keeps the ratios, so divide by the "
+                "total.",
+            ),
+            Mistake(
+                0.55,
+                "You gave the favourite all that was cut. Every token that stays grows in "
+                "proportion.",
+            ),
+            Mistake(
+                1 / 3,
+                "The tokens that stay are not made equal. They keep their ratios.",
+            ),
+            Mistake(
+                softmax([0.4, 0.3, 0.15])[0],
+                "You took a softmax of probabilities. To renormalise, divide them by their total.",
+            ),
+            *variants(
+                "That is a kept token, but not the likeliest.",
+                0.3 / 0.85,
+                0.15 / 0.85,
+            ),
+            *variants(
+                "You multiplied by p or by the kept total. Renormalising divides by that total.",
+                0.32,
+                0.34,
+            ),
         ],
     ),
     NumberExercise(
@@ -218,6 +297,26 @@ EXERCISES: list[Exercise] = [
                 2 * np.log(10),
                 "That is the largest gap between logits. Which fraction allows it?",
             ),
+            *variants(
+                "That is a gap between logits. Which fraction allows the right gap?",
+                np.log(10),
+                np.log(0.1),
+                np.log(0.01),
+            ),
+            Mistake(
+                100,
+                "That is the ratio upside down. A fraction is at most 1.",
+            ),
+            Mistake(
+                0.0001,
+                "You allowed for the temperature twice. It doubles the gap only once.",
+            ),
+            *variants(
+                "You changed the share that is left over. It is the ratio to the favourite that T "
+                "acts on.",
+                1 - 0.9**2,
+                1 - 0.9**0.5,
+            ),
         ],
     ),
     FunctionExercise(
@@ -231,10 +330,13 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda a, u, T: np.argmax((a + _gumbel(u)) / T, axis=1),
-                "Your temperature has no effect. Dividing the noise too cannot change an argmax.",
+                "Your temperature has no effect. It must change the logits and not the noise, "
+                "since scaling or shifting every score alike cannot change an argmax.",
             ),
             Mistake(
-                lambda a, u, T: _race(a, u, 1 / T), "The logits are divided by T, not multiplied."
+                lambda a, u, T: _race(a, u, 1 / T),
+                "Your temperature works backwards. Heat should shrink the logits beside the "
+                "noise: divide them by T, or multiply the noise by it.",
             ),
             Mistake(
                 lambda a, u, T: np.argmax(a / T + u, axis=1),
@@ -279,6 +381,31 @@ EXERCISES: list[Exercise] = [
                 lambda a, u, T: np.argmax(a / T + _gumbel(u), axis=0),
                 "You found the best draw for each class. Each row of u is one draw.",
             ),
+            Mistake(
+                lambda a, u, T: _race(a, u, T**2),
+                "The temperature acts twice. Divide the logits by T or multiply the noise by it, "
+                "but not both.",
+            ),
+            Mistake(
+                lambda a, u, T: np.argmax(a / T + np.log(u), axis=1),
+                "Your noise has only one logarithm. Gumbel noise is -log(-log u).",
+            ),
+            Mistake(
+                lambda a, u, T: _race(np.exp(a / T), u, 1),
+                "You added the noise to exponentials. It belongs on the logits themselves.",
+            ),
+            Mistake(
+                lambda a, u, T: _race(np.log(a), u, T),
+                "You took the logarithm of the logits. They are logarithms already.",
+            ),
+            Mistake(
+                lambda a, u, T: np.full(len(u), a.argmax()),
+                "The noise is missing, or the same for every class, so the favourite always wins.",
+            ),
+            Mistake(
+                lambda a, u, T: np.argmax(a / T + _gumbel(u)),
+                "You took one argmax over the whole matrix. Each row of u is a draw: use `axis=1`.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -307,6 +434,8 @@ EXERCISES: list[Exercise] = [
             *variants(
                 "You dropped the class that crosses the line, so the rest total less than top_p.",
                 partial(_keep_first, lambda totals, top: max(1, sum(totals <= top))),
+                partial(_keep_first, lambda totals, top: max(1, sum(totals < top))),
+                partial(_keep_first, lambda totals, top: sum(totals <= top)),
                 partial(_keep_first, lambda totals, top: np.argmax(totals >= top)),
             ),
             Mistake(
@@ -334,6 +463,37 @@ EXERCISES: list[Exercise] = [
                 lambda p, top: [q for q in _nucleus(p, top) if q],
                 "A class that is cut keeps its place, with a probability of 0.",
             ),
+            Mistake(
+                partial(_keep_first, lambda totals, top: _enough(totals, top) + 1),
+                "You kept one class beyond the one that crosses the line.",
+            ),
+            *variants(
+                "You compared each probability with top_p. It is their running total that must "
+                "reach it.",
+                lambda p, top: _renormalised(p * (p >= top)),
+                lambda p, top: _renormalised(p * (p >= min(top, p.max()))),
+                lambda p, top: _renormalised(p * (p <= top)),
+            ),
+            Mistake(
+                lambda p, top: _renormalised(p * np.sort(_nucleus(p, top) > 0)[::-1]),
+                "You cut by position in the original vector. Your mask belongs to the sorted one.",
+            ),
+            *variants(
+                "You took a softmax of probabilities. To renormalise, divide them by their total.",
+                lambda p, top: softmax(np.where(_nucleus(p, top), p, -np.inf)),
+                lambda p, top: softmax(p * (_nucleus(p, top) > 0)),
+            ),
+            *variants(
+                "The classes that stay should keep their ratios. Return their probabilities, "
+                "renormalised.",
+                lambda p, top: _nucleus(p, top) > 0,
+                lambda p, top: _renormalised(_nucleus(p, top) > 0),
+            ),
+            Mistake(
+                lambda p, top: _nucleus(p, 1 - top),
+                "You kept the likeliest classes until they totalled 1 - top_p. They must total "
+                "top_p.",
+            ),
         ],
     ),
     NumberExercise(
@@ -348,7 +508,28 @@ EXERCISES: list[Exercise] = [
                 200 * 0.01 * 0.99**199,
                 "That is the chance of exactly one. Two or more count as well.",
             ),
-            Mistake(1, "It is likely, but not certain. All 200 steps might avoid the tail."),
+            Mistake(
+                1,
+                "It is likely, but not certain. The opposite of at least one is none, whose "
+                "chance at each step is 0.99, and not 0.01.",
+            ),
+            Mistake(
+                0.01**200,
+                "Only the chance that all 200 are nonsense is that small. One is enough.",
+            ),
+            Mistake(
+                0.99,
+                "That is the chance that one step is safe. There are 200 of them.",
+            ),
+            Mistake(
+                0.01 * 0.99**199,
+                "That is the chance that the last token is the first nonsense. It may come "
+                "anywhere.",
+            ),
+            Mistake(
+                1 - 0.999**200,
+                "You took 1% for 0.001. It is 0.01.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -363,17 +544,25 @@ EXERCISES: list[Exercise] = [
                 lambda p: (np.ones(len(p)), np.arange(len(p))),
             ),
             *variants(
-                "One class gave away more than it had to spare. A donor can become short itself.",
+                "A class gave away more than it had to spare. Lower the donor after each gift, "
+                "and if it is now short, it needs filling itself.",
                 lambda p: (np.minimum(len(p) * p, 1), np.full(len(p), p.argmax())),
-                partial(_pour, gift=lambda own: 0),
+                *_pourings(gift=lambda own: 0),
+                *_pourings(gift=lambda own: own - 1),
+                *_pourings(queue_for=lambda height, short, tall: tall),
             ),
-            Mistake(
-                partial(_pour, gift=lambda own: own),
-                "The donor lost the short column's height. It gives only what that column lacks.",
+            *variants(
+                "The donor is left at the wrong height. It loses just what the short column "
+                "lacks, which is 1 less that column's own share.",
+                partial(_pour_extremes, gift=lambda own: own),
+                *_pourings(gift=lambda own: own),
+                *_pourings(gift=lambda own: 1),
             ),
-            Mistake(
-                partial(_pour, recheck=False),
-                "Each donor was used once and forgotten. It may be tall still, or short now.",
+            *variants(
+                "Each donor gives only once. It may be tall still, or short now: look, and put "
+                "it back on the list where it belongs.",
+                *_pourings(queue_for=lambda height, short, tall: []),
+                *_pourings(queue_for=lambda height, short, tall: short if height < 1 else []),
             ),
             Mistake(
                 lambda p: (1 - _pour(p)[0], _pour(p)[1]),
@@ -410,6 +599,40 @@ EXERCISES: list[Exercise] = [
                         lambda a, r: a >= r * a.max(),
                         "You still compare a logit with a fraction of a logit. The fraction "
                         "belongs to the probabilities.",
+                    ),
+                    (
+                        lambda a, r: a >= np.log(r) * a.max(),
+                        "You multiplied by log r. The logarithm turns r × p into a sum.",
+                    ),
+                    (
+                        lambda a, r: a >= np.log(r * a.max()),
+                        "You took the logarithm of the largest logit. It is one already.",
+                    ),
+                    (
+                        lambda a, r: a >= a.max() + np.log10(r),
+                        "You used base 10. Logits are natural logarithms.",
+                    ),
+                    (
+                        lambda a, r: a >= a.max() + np.log2(r),
+                        "You used base 2. Logits are natural logarithms.",
+                    ),
+                    (
+                        lambda a, r: a >= a.max(),
+                        "Only the favourite stays. Shifting the logits makes the largest 0, and "
+                        "any fraction of 0 is 0. The fraction belongs to the probabilities.",
+                    ),
+                    (
+                        lambda a, r: a >= r * softmax(a).max(),
+                        "You compare a logit with a probability. Both sides need the same units.",
+                    ),
+                    (
+                        lambda a, r: softmax(a) >= r * a.max(),
+                        "You compare a probability with a logit. Both sides need the same units.",
+                    ),
+                    (
+                        lambda a, r: a - a.min() >= r * np.ptp(a),
+                        "You measure up from the smallest logit, which should play no part. The "
+                        "fraction belongs to the probabilities.",
                     ),
                     (
                         lambda a, r: a >= np.log(r),
@@ -460,6 +683,32 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda a, r: softmax(_min_p(a, r)),
                 "Those are the right probabilities. Return the masked logits.",
+            ),
+            *variants(
+                "You kept the right tokens, but returned log-probabilities. Return the logits as "
+                "they came.",
+                lambda a, r: _min_p(a, r) - logsumexp(a),
+                lambda a, r: log_softmax(_min_p(a, r)),
+            ),
+            Mistake(
+                lambda a, r: np.where(_min_p(a, r) > -np.inf, softmax(a), -np.inf),
+                "You kept the right tokens, but returned probabilities. Return the logits as they "
+                "came.",
+            ),
+            Mistake(
+                lambda a, r: _min_p(a, r) > -np.inf,
+                "That is the mask. Use it to put -inf in place of the logits that are cut.",
+            ),
+            Mistake(
+                lambda a, r: a[_min_p(a, r) > -np.inf],
+                "A token that is cut keeps its place, with a logit of -inf.",
+            ),
+            *variants(
+                "You kept the right tokens, but masked the others with something other than -inf.",
+                *(
+                    lambda a, r, x=x: np.where(_min_p(a, r) > -np.inf, a, x)
+                    for x in (-1e9, np.inf, np.nan)
+                ),
             ),
         ],
     ),

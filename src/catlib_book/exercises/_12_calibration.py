@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from catlib import one_hot, softmax
+from catlib import cross_entropy, one_hot, softmax
+from catlib_book._grading.attempt import as_real_array
 from catlib_book._grading.exercise import (
     BadAnswer,
     BreakExercise,
@@ -51,9 +52,20 @@ def _ece(confidence: Any, correct: Any, n_bins: int) -> Any:
     return abs(_bin_gaps(confidence, correct, n_bins)[1]).sum() / len(correct)
 
 
-def _unweighted_ece(*data: Any) -> Any:
+def _pooled_gaps(pool: Function, *data: Any) -> Any:
+    """Hand `pool` each occupied bin's share of the examples, and its accuracy less confidence."""
     sizes, gaps = _bin_gaps(*data)
-    return np.mean(abs(gaps[sizes > 0]) / sizes[sizes > 0])
+    return pool(sizes[sizes > 0] / sizes.sum(), gaps[sizes > 0] / sizes[sizes > 0])
+
+
+def _unweighted_ece(*data: Any) -> Any:
+    return _pooled_gaps(lambda shares, gaps: abs(gaps).mean(), *data)
+
+
+def _ece_against(place: float, confidence: Any, correct: Any, n_bins: int) -> Any:
+    """Take a fixed place in each bin for its confidence."""
+    bins = np.minimum((confidence * n_bins).astype(int), n_bins - 1)
+    return _ece_of_bins(bins, (bins + place) / n_bins, correct)
 
 
 def _ece_of_bins(bins: Any, confidence: Any, correct: Any) -> Any:
@@ -153,9 +165,31 @@ def _unshifted_softmax(logits: Any) -> Any:
     return _normalised(np.exp(logits))
 
 
+def _matching_temperature(logits: Any, labels: Any) -> Any:
+    accuracy, cold, hot = np.mean(logits.argmax(axis=1) == labels), 1e-3, 1e3
+    for _ in range(32):
+        T = np.sqrt(cold * hot)
+        cold, hot = (T, hot) if softmax(logits / T).max(axis=1).mean() > accuracy else (cold, T)
+    return T
+
+
+def _noting_rough_answers(trial: Case) -> Case:
+    """Every coarse search stops somewhere else, so no one wrong value can stand for them all."""
+
+    def run(function: Function) -> object:
+        result = trial.run(function)
+        T, best = as_real_array(result), np.asarray(trial.expected.value)
+        if T is not None and T.ndim == 0 and 1.01e-4 < abs(T / best - 1) < 0.05:
+            raise BadAnswer(f"Your {T:.6g} is near. Does the search need more or finer steps?")
+        return result
+
+    return replace(trial, run=run)
+
+
 def _temperature_cases() -> list[Case]:
     rng = np.random.default_rng(0)
-    cases = [case(_temperature, rtol=1e-4, logits=[[3.0, 0.0]] * 4, labels=[0, 0, 0, 1])]
+    simplest = case(_temperature, rtol=1e-4, logits=[[3.0, 0.0]] * 4, labels=[0, 0, 0, 1])
+    cases = [_noting_rough_answers(simplest)]
     for a in 9000.0, -9000.0:
         cases.append(case(_temperature, rtol=1e-4, logits=[[a + 3, a]] * 3, labels=[0, 0, 1]))
     for T in 0.004, 0.5, 1, 2, 400:
@@ -191,6 +225,23 @@ EXERCISES: list[Exercise] = [
                 "That is the difference of the log-odds. A temperature divides them.",
             ),
             Mistake(1, "That leaves the model as it is, surer than its record allows."),
+            *variants(
+                "That is one of the two log-odds. T is what divides the model's down to the "
+                "record's.",
+                np.log(99),
+                np.log(9),
+            ),
+            *variants(
+                "That is a ratio of probabilities or of odds. Temperature divides the log-odds.",
+                0.9 / 0.99,
+                9 / 99,
+                10,
+            ),
+            Mistake(
+                2,
+                "You compared the logarithms of the error rates. It is the log-odds that T "
+                "divides.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -231,6 +282,45 @@ EXERCISES: list[Exercise] = [
                 lambda p, y: _brier(p, y) / 2,
                 "Some books halve the score, but the chapter's has no factor of 1/2.",
             ),
+            Mistake(
+                lambda p, y: np.sum((p - one_hot(y, y.max() + 1)) ** 2, axis=1).mean(),
+                "Your one-hot rows are as wide as the largest label, but some classes never occur. "
+                "Take their number from `p`.",
+            ),
+            Mistake(
+                lambda p, y: 0,
+                "The errors cancel, since each row's add up to 0. Square them before you sum.",
+            ),
+            Mistake(
+                lambda p, y: _brier(p, y) ** 0.5,
+                "You took a square root at the end. The score stays squared.",
+            ),
+            Mistake(
+                lambda p, y: np.mean((p.max(axis=1) - (p.argmax(axis=1) == y)) ** 2),
+                "You scored only the predicted class. Every class has an error to square.",
+            ),
+            Mistake(
+                lambda p, y: _brier(p, p.argmax(axis=1)),
+                "Your targets are the model's own predictions. They should be the labels.",
+            ),
+            Mistake(
+                lambda p, y: 2 * np.mean(p.argmax(axis=1) != y),
+                "You scored hard predictions. The Brier score uses the probabilities.",
+            ),
+            Mistake(
+                lambda p, y: np.sum((p - np.isin(range(p.shape[1]), y)) ** 2, axis=1).mean(),
+                "Every row got every label. `p[:, labels]` picks whole columns: pair each row with "
+                "its own label.",
+            ),
+            Mistake(
+                lambda p, y: np.mean((p - y) ** 2),
+                "You subtracted the labels themselves. Make them one-hot first.",
+            ),
+            Mistake(
+                lambda p, y: -np.log(p[np.arange(len(p)), y]).mean(),
+                "That is the cross-entropy. The Brier score squares the errors in the "
+                "probabilities.",
+            ),
         ],
     ),
     NumberExercise(
@@ -253,6 +343,26 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 np.log(0.91),
                 "That is the true class's log-probability. Compare it with another class's.",
+            ),
+            Mistake(
+                np.log(0.91 / 0.09),
+                "You compared the true class with all nine others together. Compare it with just "
+                "one.",
+            ),
+            Mistake(
+                np.log(0.91 / 0.1),
+                "You gave another class the whole of ε. It gets a tenth.",
+            ),
+            Mistake(
+                np.log(100),
+                "You left the true class's target at 1. Smoothing takes ε from it, and gives a "
+                "tenth back.",
+            ),
+            *variants(
+                "Those are odds, and with the wrong share of ε. Write out the target, and then "
+                "take a logarithm.",
+                81,
+                90,
             ),
         ],
     ),
@@ -309,6 +419,52 @@ EXERCISES: list[Exercise] = [
                 lambda c, correct, n: _ece_of_bins(np.minimum(np.rint(c * n), n - 1), c, correct),
                 "You rounded to the nearest edge, which shifts every bin by half its width.",
             ),
+            *variants(
+                "You used a bin's middle or edge as its confidence. Use the mean of the "
+                "confidences in it.",
+                *(partial(_ece_against, place) for place in (0, 0.5, 1)),
+            ),
+            *variants(
+                "You squared the gaps. The ECE averages their sizes.",
+                partial(_pooled_gaps, lambda shares, gaps: shares @ gaps**2),
+                partial(_pooled_gaps, lambda shares, gaps: (shares @ gaps**2) ** 0.5),
+            ),
+            Mistake(
+                partial(_pooled_gaps, lambda shares, gaps: abs(gaps).max()),
+                "That is the worst bin's gap. The ECE is a weighted mean of them all.",
+            ),
+            Mistake(
+                lambda c, correct, n: _pooled_gaps(
+                    lambda _, gaps: abs(gaps).sum() / n, c, correct, n
+                ),
+                "You gave every bin the weight 1 / n_bins. Use its share of the examples.",
+            ),
+            Mistake(
+                lambda c, correct, n: _ece_of_bins(
+                    np.minimum(c * (n - 1), max(n - 2, 0)), c, correct
+                ),
+                "You have one bin too few. It takes n_bins + 1 edges to make n_bins bins.",
+            ),
+            *variants(
+                "One bin is left out. Do your bins' numbers start at 0 or at 1, and does your loop "
+                "reach the last?",
+                lambda *data: abs(_bin_gaps(*data)[1][:-1]).sum() / len(data[0]),
+                lambda *data: abs(_bin_gaps(*data)[1][1:]).sum() / len(data[0]),
+            ),
+            Mistake(
+                lambda c, correct, n: _ece_of_bins(
+                    np.minimum((c - c.min()) / np.ptp(c) * n, n - 1), c, correct
+                ),
+                "Your bins run from the lowest confidence to the highest. They should run from 0 "
+                "to 1.",
+            ),
+            Mistake(
+                lambda c, correct, n: (
+                    sum(abs(part.sum()) for part in np.array_split((correct - c)[c.argsort()], n))
+                    / len(c)
+                ),
+                "Your bins hold equal numbers of examples. They should have equal widths.",
+            ),
         ],
     ),
     NumberExercise(
@@ -343,6 +499,20 @@ EXERCISES: list[Exercise] = [
                     probabilities=_unshifted_softmax,
                     too_cold=lambda slope: not slope < 0,
                 ),
+            ),
+            Mistake(
+                _matching_temperature,
+                "You made the mean confidence equal the accuracy. We asked for the least "
+                "cross-entropy, which looks at every class.",
+            ),
+            *variants(
+                "You returned log T. Undo the logarithm that your search works in.",
+                lambda a, y: np.log(_temperature(a, y)),
+                lambda a, y: np.log10(_temperature(a, y)),
+            ),
+            Mistake(
+                lambda a, y: cross_entropy(a / _temperature(a, y), y).mean(),
+                "That is the lowest loss. We want the temperature that achieves it.",
             ),
         ],
     ),
@@ -385,9 +555,10 @@ EXERCISES: list[Exercise] = [
                 lambda p, T: p ** (1 / T), "The ratios are right. Each row must also sum to 1."
             ),
             Mistake(lambda p, T: np.log(p) / T, "Those are the new logits. Return their softmax."),
-            Mistake(
-                lambda p, T: _normalised(p ** (1 / T), axis=None),
+            *variants(
                 "You normalised the whole matrix. Each row is a distribution of its own.",
+                lambda p, T: _normalised(p ** (1 / T), axis=None),
+                lambda p, T: _normalised((p / p.max(axis=1, keepdims=True)) ** (1 / T), axis=None),
             ),
             Mistake(
                 lambda p, T: _normalised(p ** (1 / T), axis=0),
@@ -406,6 +577,34 @@ EXERCISES: list[Exercise] = [
                 lambda p, T: _normalised(p ** (1 / T)),
                 "At a low temperature every power in a row underflowed, which left 0 / 0. Work "
                 "with logarithms, and subtract each row's maximum.",
+            ),
+            *variants(
+                "You took a softmax of numbers that are not logits. Powers of p need only be "
+                "divided by their sum.",
+                lambda p, T: softmax(p ** (1 / T)),
+                lambda p, T: softmax(_reheated(p, T)),
+            ),
+            *variants(
+                "Your logarithm has another base. Softmax undoes the natural one.",
+                lambda p, T: softmax(np.log2(p) / T),
+                lambda p, T: softmax(np.log10(p) / T),
+            ),
+            Mistake(
+                lambda p, T: _reheated(np.where(p > 0, p, 1), T),
+                "A probability of 0 became a logit of 0, which is the highest there can be. It "
+                "should be -inf.",
+            ),
+            Mistake(
+                lambda p, T: _normalised(p ** (-1 / T)),
+                "Your logits have the wrong sign. They are log p, and not the surprise.",
+            ),
+            Mistake(
+                lambda p, T: np.log(_reheated(p, T)),
+                "Those are log-probabilities. Return the probabilities.",
+            ),
+            Mistake(
+                lambda p, T: p / T,
+                "You divided the probabilities by T. It is their logarithms that are divided.",
             ),
         ],
     ),

@@ -1,6 +1,7 @@
 """Checks for chapter 13."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
@@ -21,7 +22,7 @@ from catlib_book._grading.exercise import (
     case,
     variants,
 )
-from catlib_book._grading.memory import peak_bytes
+from catlib_book.exercises._shared import within_memory
 
 STORED = (
     "The values are right, but you stored the stream, or something from each chunk of it. "
@@ -37,6 +38,7 @@ def _merge_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     fixed = [(1.0, 2.0, 0.0, 3.0), (0.0, 3.0, 1.0, 2.0), (1000.0, 1.0, 1001.0, 1.0)]
     fixed += [(-np.inf, 0.0, 5.0, 2.0), (-np.inf, 0.0, -np.inf, 0.0), (0.0, 1.0, -2000.0, 4.0)]
+    fixed += [(5.0, 2.0, -np.inf, 0.0), (3.0, 1.5, 3.0, 2.0), (-1000.0, 1.0, -1001.0, 2.0)]
     drawn = rng.uniform([-900, 1, -900, 1], [900, 9, 900, 9], (15, 4)).round(1).tolist()
     return [case(_merge, m1=m1, s1=s1, m2=m2, s2=s2) for m1, s1, m2, s2 in [*fixed, *drawn]]
 
@@ -48,6 +50,12 @@ def _unguarded_merge(m1: float, s1: float, m2: float, s2: float) -> Any:
 
 def _merge_masks_to(empty: Any, m1: float, s1: float, m2: float, s2: float) -> Any:
     return _merge(m1, s1, m2, s2) if s1 + s2 else empty
+
+
+def _merge_with(total: Function, m1: float, s1: float, m2: float, s2: float) -> Any:
+    """Guard against masks as one should, and leave the sum to `total`."""
+    m = max(m1, m2)
+    return m, total(m, m1, s1, m2, s2) if s1 + s2 else 0
 
 
 def _merge_backwards(m1: float, s1: float, m2: float, s2: float) -> Any:
@@ -105,16 +113,6 @@ def _stream_case(reference: Function, chunks: list[Any], **others: int) -> Case:
     return Case("\n".join(lines), run, Attempt(run(reference)), rtol=1e-10, atol=1e-10)
 
 
-def _within_memory(call: Callable[[], object], most: int = 30_000) -> object:
-    # Python keeps up to 2,000 spent tuples for reuse, which look like a hoard until it has enough.
-    results = []
-    for _ in range(4):
-        peak = peak_bytes(lambda: results.append(call()))
-        if peak <= most:
-            return results[0]
-    raise BadAnswer(f"You held {peak / 1000:,.0f} kB at once, and may hold {most // 1000} kB.")
-
-
 def _long_stream_case(reference: Function, shape: tuple[int, ...], *others: int) -> Case:
     """Stream too much to be stored. With hundreds of chunks, even their summaries are too much."""
     chunks = np.random.default_rng(0).normal(size=shape)
@@ -123,7 +121,7 @@ def _long_stream_case(reference: Function, shape: tuple[int, ...], *others: int)
         return (chunk.copy() for chunk in chunks)
 
     def run(function: Function) -> object:
-        return _within_memory(lambda: function(stream(), *others))
+        return within_memory(lambda: function(stream(), *others))
 
     expected = Attempt(reference(stream(), *others))
     return Case(f"{len(chunks)} chunks of {shape[-1]} logits", run, expected, atol=1e-9)
@@ -151,20 +149,39 @@ def _running_mean(
     rescaled: str = "s o",
     shrink: Function = lambda old, new: np.exp(old - new),
     shift: Function = max,
-    finish: Function = lambda o, s: o / s,
+    own_shift: bool = False,
+    finish: Function = lambda m, s, o: o / s,
 ) -> Any:
     """Take the online weighted mean. Each default is right, and a mistake overrides one."""
     s, o = 0, 0
     for logits, values in chunks:
         old, m = m, shift(m, logits.max())
-        factor, terms = shrink(old, m), np.exp(logits - m)
+        factor, terms = shrink(old, m), np.exp(logits - (logits.max() if own_shift else m))
         s = s * (factor if "s" in rescaled else 1) + terms.sum()
         o = o * (factor if "o" in rescaled else 1) + terms @ values
-    return finish(o, s)
+    return finish(m, s, o)
 
 
-# Both streaming exercises are this mean, so they go wrong in the same ways.
-RUNNING_MISTAKES: list[Mistake[Function]] = [
+def _mean_shrunk_late(chunks: Any) -> Any:
+    m, s, o = -np.inf, 0, 0
+    for logits, values in chunks:
+        old, m = m, max(m, logits.max())
+        factor, terms = np.exp(old - m), np.exp(logits - m)
+        s, o = (s + terms.sum()) * factor, (o + terms @ values) * factor
+    return o / s
+
+
+def _mean_of_shares(chunks: Any) -> Any:
+    """Weight each chunk by its share of the total so far, and never revise the earlier ones."""
+    total, mean = -np.inf, 0
+    for logits, values in chunks:
+        total = np.logaddexp(total, logsumexp(logits)).item()
+        mean = mean + np.exp(logits - total) @ values
+    return mean
+
+
+# Three exercises keep these running totals, so they go wrong in the same ways.
+RESCALING_MISTAKES: list[Mistake[Function]] = [
     Mistake(
         partial(_running_mean, rescaled="s"),
         "When the maximum rose you rescaled the sum, but not the weighted total.",
@@ -175,7 +192,8 @@ RUNNING_MISTAKES: list[Mistake[Function]] = [
     ),
     Mistake(
         partial(_running_mean, rescaled=""),
-        "When the maximum rises, the old terms are too large. Both totals must shrink.",
+        "When the maximum rises, both old totals must shrink, and yours do not. Is the factor "
+        "missing, or worked out after m has been overwritten?",
     ),
     Mistake(
         partial(_running_mean, shrink=lambda old, new: np.exp(new - old)),
@@ -194,12 +212,30 @@ RUNNING_MISTAKES: list[Mistake[Function]] = [
         "The exponentials left the range of a float. Keep a running maximum.",
     ),
     Mistake(
-        partial(_running_mean, finish=lambda o, s: o),
+        partial(_running_mean, own_shift=True),
+        "Each chunk's terms are measured against its own maximum. Bring them to the running one.",
+    ),
+    Mistake(
+        partial(_running_mean, shift=lambda old, new: new if old == -np.inf else old),
+        "You kept the first chunk's maximum throughout, and a later chunk overflowed.",
+    ),
+    Mistake(
+        partial(_running_mean, shrink=lambda old, new: 0),
+        "Only the last chunk counted. Are m and both totals carried over to the next?",
+    ),
+]
+RUNNING_MISTAKES: list[Mistake[Function]] = [
+    *RESCALING_MISTAKES,
+    Mistake(
+        partial(_running_mean, finish=lambda m, s, o: o),
         "Your weights do not sum to 1. What is still to be done after the last chunk?",
     ),
     *variants(
         "You are off by a hair, as if you had added an epsilon to s. It is at least 1 already.",
-        *(partial(_running_mean, finish=lambda o, s, e=e: o / (s + e)) for e in (1e-6, 1e-8, 1e-9)),
+        *(
+            partial(_running_mean, finish=lambda m, s, o, e=e: o / (s + e))
+            for e in (1e-6, 1e-8, 1e-9)
+        ),
     ),
     Mistake(
         lambda chunks: np.mean([softmax(a) @ v for a, v in chunks], axis=0),
@@ -210,12 +246,17 @@ RUNNING_MISTAKES: list[Mistake[Function]] = [
         "Each chunk's probabilities sum to 1. They must share one normaliser.",
     ),
     Mistake(
-        lambda chunks: _running_mean(list(chunks)[-1:]),
-        "Only the last chunk counted. Are m and both totals carried over to the next?",
+        lambda chunks: _running_mean(list(chunks)[:1]),
+        "Only the first chunk counted. Is your `return` inside the loop?",
     ),
     Mistake(
-        partial(_running_mean, shift=lambda old, new: new if old == -np.inf else old),
-        "You kept the first chunk's maximum throughout, and a later chunk overflowed.",
+        _mean_shrunk_late,
+        "Even one chunk gives nan. Does the starting m of -inf reach that chunk's own terms? "
+        "Raise m, shrink the old totals, and only then add the new terms.",
+    ),
+    Mistake(
+        _mean_of_shares,
+        "Your weights are shares of the total so far. When it grows, earlier ones must shrink.",
     ),
 ]
 
@@ -259,7 +300,7 @@ def _large_vocabulary_case() -> Case:
             watched.passes = 0
             return function(context, watched, 7, size)
 
-        result = _within_memory(call)
+        result = within_memory(call)
         if watched.passes > 1:
             raise BadAnswer("You went through the rows of U more than once.")
         return result
@@ -293,23 +334,21 @@ def _entropy_at_once(chunks: Any) -> Any:
 
 def _running_entropy(
     chunks: Any,
-    m: float = -np.inf,
-    *,
-    rescale: bool = True,
+    mean: Function = _running_mean,
     finish: Function = lambda m, s, o: m + np.log(s) - o / s,
 ) -> Any:
-    s, o = 0, 0
+    return mean(((logits, logits) for logits in chunks), finish=finish)
+
+
+def _shifted_entropy(chunks: Any, carry: Function) -> Any:
+    """Average the logits less m. When m rises by -drop, `carry` brings their total up to date."""
+    m, s, o = -np.inf, 0, 0
     for logits in chunks:
         old, m = m, max(m, logits.max())
-        shrink, terms = np.exp(old - m), np.exp(logits - m)
-        s, o = s * shrink + terms.sum(), o * (shrink if rescale else 1) + terms @ logits
-    return finish(m, s, o)
-
-
-def _unshifted_entropy(chunks: Any) -> Any:
-    logits = np.hstack(list(chunks))
-    Z = np.exp(logits).sum()
-    return np.log(Z) - np.exp(logits) @ logits / Z
+        terms = np.exp(logits - m)
+        o = (carry(o, s, old - m) if s else 0) + terms @ (logits - m)
+        s = s * np.exp(old - m) + terms.sum()
+    return np.log(s) - o / s
 
 
 def _entropy_cases() -> list[Case]:
@@ -321,6 +360,8 @@ def _entropy_cases() -> list[Case]:
         [[1000], [1001, 999]],
         [[-1000], [-1001]],
         [[0, -800], [1]],
+        [[1000, 999], [-1000]],
+        [[-1000], [1000, 999]],
     ]
     cases = [replace(_stream_case(_entropy_at_once, chunks), atol=1e-9) for chunks in streams]
     return [*cases, _long_stream_case(_entropy_at_once, (800, 20))]
@@ -330,15 +371,42 @@ def _loss_at_once(chunks: Any, label: int) -> Any:
     return -log_softmax(np.hstack(list(chunks)))[label]
 
 
-def _loss_from(finish: Function, chunks: Any, label: int) -> Any:
+def _loss_from(
+    finish: Function,
+    chunks: Any,
+    label: int,
+    rivals_in: Function = lambda logits, is_true, true: logits[~is_true],
+) -> Any:
     """Stream the true logit and the log-sum-exp of its rivals, and hand both to `finish`."""
     true, rivals, start = np.nan, -np.inf, 0
     for logits in chunks:
         is_true = start + np.arange(len(logits)) == label
         true = logits[is_true][0] if is_true.any() else true
-        rivals = np.logaddexp.reduce(logits[~is_true], initial=rivals)
+        rivals = np.logaddexp.reduce(rivals_in(logits, is_true, true), initial=rivals)
         start += len(logits)
     return finish(true, rivals)
+
+
+def _loss_against(rivals_in: Function) -> Function:
+    return partial(
+        _loss_from, lambda true, rivals: np.logaddexp(0, rivals - true), rivals_in=rivals_in
+    )
+
+
+def _loss_without_offset(chunks: Any, label: int) -> Any:
+    """Look for the label in every chunk, as if each were the first."""
+    found, rivals = [], -np.inf
+    for logits in chunks:
+        is_true = np.arange(len(logits)) == label
+        found.extend(logits[is_true])
+        rivals = np.logaddexp.reduce(logits[~is_true], initial=rivals)
+    if not found:
+        raise UnboundLocalError
+    return np.logaddexp(0, rivals - found[-1])
+
+
+def _lse_by_hand(logits: Any) -> Any:
+    return logits.max() + np.log(np.exp(logits - logits.max()).sum(keepdims=True))
 
 
 def _loss_cases() -> list[Case]:
@@ -356,6 +424,10 @@ def _loss_cases() -> list[Case]:
         ([[-1000, -1001], [-1002, -1003]], 1),
         ([[0, 1], [900, 2]], 0),
         ([[45], [5, 4]], 0),
+        ([[1000, 999], [-1000, -1001]], 0),
+        ([[-1000, -1001], [1000, 999]], 2),
+        ([[2, 2, 1], [0, 1]], 1),
+        ([[3, 0], [3, 1], [3, 2]], 2),
     ]
     cases = [_stream_case(_loss_at_once, chunks, label=label) for chunks, label in trials]
     cases = [replace(trial, rtol=1e-7, atol=0) for trial in cases]
@@ -389,6 +461,30 @@ EXERCISES: list[Exercise] = [
                 3 * np.e**3 + 1.5 * np.e**5,
                 "That is the unshifted sum. s is measured against the maximum.",
             ),
+            Mistake(
+                1 + 3 / np.e**2,
+                "You added 1 for the second chunk, as if it were one logit. It brings its own s.",
+            ),
+            Mistake(
+                1.5 + 1 / np.e**2,
+                "You treated the first chunk as one logit. Rescale its whole sum.",
+            ),
+            Mistake(
+                1.5,
+                "That is the second chunk's part. The first still adds something.",
+            ),
+            *variants(
+                "You scaled by a ratio or a power of 2. The factor is e to the difference of the "
+                "maxima.",
+                1.5 + 3 * 3 / 5,
+                1.5 + 3 / 4,
+            ),
+            *variants(
+                "You shrank the sum by one maximum alone. The exponent is the difference of the "
+                "two.",
+                1.5 + 3 / np.e**5,
+                1.5 + 3 / np.e**3,
+            ),
         ],
     ),
     NumberExercise(
@@ -402,10 +498,38 @@ EXERCISES: list[Exercise] = [
             Mistake(4e10 / 2**30, "Here a gigabyte is a thousand million bytes."),
             Mistake(80, "A float32 takes four bytes, and not eight."),
             Mistake(
-                20, "The mask makes half of them -inf, but the direct formula stores them all."
+                20,
+                "That is half. The direct formula stores every score, masked or not, and each "
+                "takes four bytes.",
             ),
             Mistake(0.0004, "That is one score for each token. Every token scores every other."),
             Mistake(40_000, "That is in megabytes. We asked for gigabytes."),
+            Mistake(
+                1e10 / 128**2,
+                "That is the number of tiles in the matrix. Enter the whole matrix's gigabytes.",
+            ),
+            *variants(
+                "That is one tile. Enter the whole matrix's gigabytes.",
+                4 * 128**2,
+                4 * 128**2 / 1e3,
+                4 * 128**2 / 1e9,
+            ),
+            Mistake(
+                4 * 128 * 1e5 / 1e9,
+                "That is one strip of 128 rows. Every token scores every other.",
+            ),
+            Mistake(
+                1e10,
+                "That is the number of scores. Each takes four bytes, and we asked for gigabytes.",
+            ),
+            *variants(
+                "A power of ten has slipped. How many zeros has 100,000 squared?",
+                0.04,
+                0.4,
+                4,
+                400,
+                4000,
+            ),
         ],
     ),
     FunctionExercise(
@@ -433,9 +557,11 @@ EXERCISES: list[Exercise] = [
                 "The maximum is right, but a chunk of masks has no terms. What do they sum to?",
                 *(partial(_merge_masks_to, (-np.inf, s)) for s in (1, 2, -np.inf)),
             ),
-            Mistake(
-                lambda m1, s1, m2, s2: _merge(m1, s1, m2, s2) if s1 and s2 else (-np.inf, 0),
+            *variants(
                 "One masked chunk wiped out the other. It should change nothing.",
+                lambda m1, s1, m2, s2: _merge(m1, s1, m2, s2) if s1 and s2 else (-np.inf, 0),
+                lambda m1, s1, m2, s2: _merge(m1, s1, m2, s2) if s1 else (-np.inf, 0),
+                lambda m1, s1, m2, s2: _merge(m1, s1, m2, s2) if s2 else (-np.inf, 0),
             ),
             Mistake(
                 lambda m1, s1, m2, s2: _merge(m1, 1, m2, 1) if s1 + s2 else (m1, 0),
@@ -448,6 +574,47 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 _merge_backwards,
                 "The exponent is the wrong way round. Against a larger maximum, a sum shrinks.",
+            ),
+            Mistake(
+                partial(
+                    _merge_with,
+                    lambda m, m1, s1, m2, s2: (s1 * np.exp(m1) + s2 * np.exp(m2)) / np.exp(m),
+                ),
+                "You went through exp(m) itself, which left the range of a float. Subtract the "
+                "maxima before you exponentiate.",
+            ),
+            Mistake(
+                partial(_merge_with, lambda m, m1, s1, m2, s2: s1 * np.exp(m1 - m2) + s2),
+                "You assumed that the second maximum is the larger. Either may be.",
+            ),
+            *variants(
+                "You rescaled only one of the sums. Either maximum may be the smaller.",
+                partial(_merge_with, lambda m, m1, s1, m2, s2: s1 * np.exp(m1 - m) + s2),
+                partial(_merge_with, lambda m, m1, s1, m2, s2: s1 + s2 * np.exp(m2 - m)),
+            ),
+            Mistake(
+                partial(
+                    _merge_with, lambda m, m1, s1, m2, s2: s1 * np.exp(m2 - m) + s2 * np.exp(m1 - m)
+                ),
+                "You shrank the wrong sum. Each is multiplied by exp(its own m - the larger).",
+            ),
+            Mistake(
+                partial(_merge_with, lambda m, m1, s1, m2, s2: s1 if m1 > m2 else s2),
+                "You kept only the sum with the larger maximum. The other adds to it.",
+            ),
+            *variants(
+                "Two equal maxima need no rescaling, but their sums must still be added.",
+                lambda m1, s1, m2, s2: (m1, 0) if m1 == m2 else _merge(m1, s1, m2, s2),
+                lambda m1, s1, m2, s2: (m1, s1) if m1 == m2 else _merge(m1, s1, m2, s2),
+            ),
+            Mistake(
+                lambda *both: _merge(*both)[::-1],
+                "The pair is the wrong way round. m comes first.",
+            ),
+            *variants(
+                "That is s alone, or the log-sum-exp. Return the pair (m, s).",
+                lambda *both: _merge(*both)[1],
+                lambda *both: _merge(*both)[0] + np.log(_merge(*both)[1]),
             ),
         ],
     ),
@@ -505,6 +672,29 @@ EXERCISES: list[Exercise] = [
                 "The values are right, but one pass is enough. Rescale your totals whenever the "
                 "maximum rises, and divide at the end.",
             ),
+            Mistake(
+                lambda h, U, label, size: softmax(U @ h) @ U - math.ceil(len(U) / size) * U[label],
+                "You subtracted the true row once for each chunk. The loss has it only once.",
+            ),
+            Mistake(
+                lambda h, U, label, size: softmax(U @ h) @ U + U[label],
+                "You added the true row. The loss subtracts the true logit.",
+            ),
+            Mistake(
+                lambda h, U, label, size: softmax(U @ h) @ U - U[label] * softmax(U @ h).max(),
+                "You subtracted the true row before dividing by s. Only the weighted total is "
+                "divided.",
+            ),
+            *variants(
+                "You subtracted h or the true logit. The slope of that logit with respect to h is "
+                "the true row of U.",
+                lambda h, U, label, size: softmax(U @ h) @ U - h,
+                lambda h, U, label, size: softmax(U @ h) @ U - U[label] @ h,
+            ),
+            Mistake(
+                lambda h, U, label, size: softmax(U @ h) - (np.arange(len(U)) == label),
+                "That is the gradient with respect to the logits. Carry it back to h through U.",
+            ),
         ],
     ),
     BreakExercise(
@@ -545,23 +735,59 @@ EXERCISES: list[Exercise] = [
                 partial(_running_entropy, finish=lambda m, s, o: o / s),
                 "That is the mean logit. The entropy is what it lacks of log Z.",
             ),
-            Mistake(
-                partial(_running_entropy, rescale=False),
-                "When the maximum rose you rescaled the sum, but not the weighted total.",
-            ),
-            Mistake(
-                partial(_running_entropy, m=0),
-                "You started the maximum at 0, so very negative logits all underflowed.",
+            *(
+                Mistake(partial(_running_entropy, mean=m.answer), m.hint)
+                for m in RESCALING_MISTAKES
             ),
             Mistake(
                 lambda chunks: sum(_entropy_at_once([a]) for a in chunks),
                 "You added the chunks' own entropies. They must share one normaliser.",
             ),
-            Mistake(
-                _unshifted_entropy,
-                "The exponentials left the range of a float. Keep a running maximum.",
-            ),
             Mistake(_entropy_at_once, STORED),
+            Mistake(
+                partial(_shifted_entropy, carry=lambda o, s, drop: o * np.exp(drop)),
+                "Your total holds logits less the old maximum. When the maximum rises, each of "
+                "those falls, besides having its weight shrunk.",
+            ),
+            *variants(
+                "When the maximum rose you rescaled the sum, but not the weighted total.",
+                partial(_shifted_entropy, carry=lambda o, s, drop: o + s * drop),
+                partial(_shifted_entropy, carry=lambda o, s, drop: o),
+            ),
+            Mistake(
+                partial(_shifted_entropy, carry=lambda o, s, drop: (o - s * drop) * np.exp(drop)),
+                "When the maximum rises, the old logits less m fall. Your correction raises them.",
+            ),
+            *variants(
+                "Your correction for a new maximum lacks its weight. Every old term falls, so it "
+                "is multiplied by s, and then shrunk too.",
+                partial(_shifted_entropy, carry=lambda o, s, drop: (o + drop) * np.exp(drop)),
+                partial(_shifted_entropy, carry=lambda o, s, drop: o * np.exp(drop) + s * drop),
+            ),
+            Mistake(
+                partial(_running_entropy, finish=lambda m, s, o: 2 * m + np.log(s) - o / s),
+                "You added m to log s, but your mean is of the logits less m. Shift both or "
+                "neither.",
+            ),
+            *variants(
+                "Your log Z lacks its logarithm of s. It is m + log s.",
+                partial(_running_entropy, finish=lambda m, s, o: m - o / s),
+                partial(_running_entropy, finish=lambda m, s, o: m + s - o / s),
+            ),
+            Mistake(
+                partial(_running_entropy, finish=lambda m, s, o: m + np.log(s)),
+                "That is log Z. The entropy is log Z less the mean logit.",
+            ),
+            Mistake(
+                lambda chunks: np.mean([_entropy_at_once([a]) for a in chunks]),
+                "You averaged the chunks' own entropies. They must share one normaliser.",
+            ),
+            Mistake(
+                lambda chunks: _running_entropy(
+                    chunks, partial(_running_mean, m=max(map(max, chunks)))
+                ),
+                "The stream was empty the second time round. Find the maximum as you go.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -595,6 +821,47 @@ EXERCISES: list[Exercise] = [
                 "`np.logaddexp(0, x)` is log(1 + exp(x)) for any x.",
             ),
             Mistake(_loss_at_once, STORED),
+            *variants(
+                "You left out every logit that equals the true one. A rival may tie with it, so "
+                "remove it by its position.",
+                _loss_against(lambda a, is_true, true: a[a != true]),
+                _loss_against(lambda a, is_true, true: a[a != true] if is_true.any() else a),
+            ),
+            Mistake(
+                _loss_against(lambda a, is_true, true: [] if is_true.any() else a),
+                "You left out the whole chunk that holds the label. Its other logits are rivals "
+                "too.",
+            ),
+            Mistake(
+                _loss_against(lambda a, is_true, true: np.where(is_true, 0, a)),
+                "You replaced the true logit by 0, which still adds 1 to the sum. A mask is -inf.",
+            ),
+            *variants(
+                "A chunk that holds only the true class has no rivals, so it has no finite "
+                "maximum. Skip it.",
+                _loss_against(lambda a, is_true, true: _lse_by_hand(a[~is_true])),
+                _loss_against(lambda a, is_true, true: _lse_by_hand(np.where(is_true, -np.inf, a))),
+            ),
+            *variants(
+                "That is log(1 + x) replaced by x, or by x / (1 + x), which is right only for tiny "
+                "losses.",
+                partial(_loss_from, lambda true, rivals: np.exp(rivals - true)),
+                partial(_loss_from, lambda true, rivals: np.exp(-np.logaddexp(0, true - rivals))),
+            ),
+            Mistake(
+                partial(_loss_from, lambda true, rivals: np.log1p(np.exp(rivals) / np.exp(true))),
+                "The exponentials of the logits left the range of a float. Keep the rivals' total "
+                "as a logarithm.",
+            ),
+            Mistake(
+                partial(_loss_from, lambda true, rivals: np.log1p(rivals - true)),
+                "`log1p` was given the log-odds. It needs the odds themselves.",
+            ),
+            Mistake(
+                _loss_without_offset,
+                "The label counts from the start of the whole stream. Keep count of the logits "
+                "that have gone by.",
+            ),
         ],
     ),
 ]

@@ -75,3 +75,10 @@ def test_a_decoder_that_recovers_only_at_the_last_word_has_recovered():
     message = [5] + [3, 0] * 5
     assert check("one-bad-bit", message).passed
     assert "later finished a word" in check("one-bad-bit", [*message, 1]).hint
+
+
+def test_a_shallow_tree_is_shown_where_its_chain_breaks():
+    result = check("deepest-tree", lambda V: [1, 2, 2, 3, 9, 20][:V])
+    trouble = dict(result.details)["The trouble"]
+    assert "weight of 3, so the next two, 2 and 3," in trouble
+    assert "On a tie" in trouble

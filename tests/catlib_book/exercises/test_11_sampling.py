@@ -69,3 +69,15 @@ def test_min_p_may_compare_probabilities():
 )
 def test_the_nucleus_empties_only_when_the_favourite_is_over_the_limit(p, breaks):
     assert check("break-the-nucleus", p).passed == breaks
+
+
+def test_a_nucleus_taken_in_the_given_order_is_another_nucleus():
+    p = np.array([0.15, 0.4, 0.05, 0.3, 0.1])
+    assert check("nucleus-by-hand", p.max() / nucleus(p, 0.8).sum()).passed
+    totals = p.cumsum()
+    assert "given order" in check("nucleus-by-hand", p.max() / totals[totals >= 0.8][0]).hint
+
+
+def test_dividing_the_noise_is_not_blamed_on_the_logits():
+    result = check("gumbel-max", lambda a, u, T: np.argmax(a + gumbel(u) / T, axis=1))
+    assert "works backwards" in result.hint

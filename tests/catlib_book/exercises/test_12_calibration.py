@@ -85,3 +85,8 @@ def test_an_epsilon_under_the_logarithm_is_named(epsilon):
 )
 def test_miscalibration_must_be_both_large_and_hidden(confidence, correct, hides):
     assert check("hide-the-miscalibration", (confidence, correct)).passed == hides
+
+
+def test_a_coarse_search_is_told_that_it_is_near(solution):
+    result = check("fit-temperature", lambda *data: round(solution("fit-temperature")(*data), 1))
+    assert "finer steps" in dict(result.details)["The trouble"]

@@ -113,3 +113,41 @@ def test_a_merge_agrees_with_scipy():
         return m, s1 + s2 and np.exp(special.logsumexp([m1, m2], b=[s1, s2]) - m)
 
     assert check("masked-merge", merge).passed
+
+
+def test_a_rival_may_tie_with_the_true_class():
+    def by_value(chunks, label):
+        logits = np.hstack(list(chunks))
+        return np.logaddexp(0, special.logsumexp(logits[logits != logits[label]]) - logits[label])
+
+    assert "by its position" in check("tiny-loss", by_value).hint
+
+
+@pytest.mark.parametrize(
+    ("shift", "cause"),
+    [
+        (lambda old, new: new, "own maximum"),
+        (lambda old, new: old if old > -np.inf else new, "first chunk's maximum"),
+    ],
+)
+def test_the_entropy_needs_the_largest_logit_so_far(shift, cause):
+    def entropy(chunks):
+        m, s, o = -np.inf, 0, 0
+        for logits in chunks:
+            old, m = m, shift(m, logits.max())
+            shrink, terms = np.exp(old - m), np.exp(logits - m)
+            s, o = s * shrink + terms.sum(), o * shrink + terms @ logits
+        return m + np.log(s) - o / s
+
+    assert cause in check("streaming-entropy", entropy).hint
+
+
+@pytest.mark.parametrize(
+    ("is_empty", "cause"),
+    [(lambda m1, m2: m2 == -np.inf, "wiped out"), (lambda m1, m2: m1 == m2, "equal maxima")],
+)
+def test_a_merge_may_not_guard_too_much(solution, is_empty, cause):
+    def merge(m1, s1, m2, s2):
+        return (m2, 0) if is_empty(m1, m2) else solution("masked-merge")(m1, s1, m2, s2)
+
+    assert cause in check("masked-merge", merge).hint
