@@ -1,6 +1,7 @@
 """Checks for chapter 5."""
 
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from catlib_book._grading.exercise import (
     variants,
 )
 from catlib_book.exercises._shared import EPSILONS
+
+_STEPS = (1e-4, 1e-5, 1e-6)
 
 
 def _gradient_case(formula: str, f: Function, gradient: Function, W: Any) -> Case:
@@ -66,11 +69,26 @@ def _two_sided(step: float, f: Function, W: Any) -> Any:
     return _differences(f, W, step, step, 2 * step)
 
 
-def _never_restored(f: Function, W: Any) -> Any:
+def _nudging(nudges: Function, f: Function, W: Any) -> Any:
+    """Move along `nudges(units)`, where each unit matrix would have moved a single entry."""
+    steps = 1e-5 * nudges(np.eye(W.size).reshape(-1, *W.shape))
+    return np.reshape([f(W + step) - f(W - step) for step in steps], W.shape) / 2e-5
+
+
+def _combining(formula: Function, step: float, f: Function, W: Any) -> Any:
+    nudges = step * np.eye(W.size).reshape(-1, *W.shape)
+    return np.reshape([formula(f(W + d), f(W - d), step) for d in nudges], W.shape)
+
+
+def _slope_at_zero(f: Function, W: Any, *index: int) -> Any:
+    return _two_sided(1e-5, f, _zeroed(index, W))[index]
+
+
+def _never_restored(left: float, f: Function, W: Any) -> Any:
     slopes = np.zeros(W.shape)
     for index in np.ndindex(W.shape):
         slopes[index] = _two_sided(1e-5, f, W)[index]
-        W[index] -= 1e-5
+        W[index] += left
     return slopes
 
 
@@ -84,6 +102,28 @@ def _step(W: Any, X: Any, labels: Any, rate: float, l2: float) -> Any:
 
 def _without_biases(W: Any) -> Any:
     return W * (np.arange(W.shape[1]) < W.shape[1] - 1)
+
+
+def _step_pulling(pull: Function) -> Function:
+    """Take l2 times `pull(W)` for the penalty's gradient."""
+    return lambda W, X, labels, rate, l2: W - rate * (_loss_gradient(W, X, labels) + l2 * pull(W))
+
+
+def _step_dividing(axis: int | None, W: Any, X: Any, labels: Any, rate: float, l2: float) -> Any:
+    """Take the step with a softmax that is not shifted, and sums along `axis`."""
+    terms = np.exp(X @ W.T)
+    errors = terms / terms.sum(axis=axis, keepdims=True) - one_hot(labels, len(W))
+    return _decayed(W, rate, l2) - rate * errors.T @ X / len(X)
+
+
+def _zeroed(index: Any, W: Any) -> Any:
+    W = W.copy()
+    W[index] = 0
+    return W
+
+
+def _decayed(W: Any, rate: float, l2: float) -> Any:
+    return W - rate * l2 * _without_biases(W)
 
 
 def _step_cases() -> list[Case]:
@@ -115,6 +155,10 @@ _CENTRED = (
     "The loss did not rise. Your classes lie on opposite sides of 0, so even a long step along "
     "the weights helps them both."
 )
+_TOO_SMALL = (
+    "The loss did not rise. Your classes are well placed, but the measurements are too small for "
+    "the step to overshoot. Scale them up."
+)
 _SHORT = (
     "The loss did not rise. Work out the two logits of each example after the step: is any "
     "example confidently given to the wrong class?"
@@ -141,7 +185,9 @@ def _judge_step(loss: float, low: Any, high: Any) -> str:
         return ""
     if max(-low.min(), high.max()) <= 1:
         return _GENTLE
-    return _CENTRED if low.max() < 0 < high.min() else _SHORT
+    if low.max() < 0 < high.min():
+        return _CENTRED
+    return _TOO_SMALL if _loss_after_a_step(1000 * low, 1000 * high) > 1 else _SHORT
 
 
 def _original_units(W: Any, mean: Any, std: Any) -> Any:
@@ -153,6 +199,16 @@ def _original_units(W: Any, mean: Any, std: Any) -> Any:
 
 def _padded_units(epsilon: float, W: Any, mean: Any, std: Any) -> Any:
     return _original_units(W, mean, std + epsilon)
+
+
+def _rescaled(power: int, bias_power: int, sign: int, W: Any, mean: Any, std: Any) -> Any:
+    """Scale by powers of std. The right powers are -1 and -1, and the right sign is -1."""
+    return np.c_[W[:, :-1] * std**power, W[:, -1] + sign * W[:, :-1] @ (mean * std**bias_power)]
+
+
+def _with_weights_scaled(power: int) -> list[Function]:
+    biases = [(0, 0), *product((-1, 0, 1), (-1, 1)), (power, -1)]
+    return [partial(_rescaled, power, *bias) for bias in dict.fromkeys(biases)]
 
 
 def _units_cases() -> list[Case]:
@@ -189,12 +245,31 @@ def _newton_with(hessian: Function) -> Function:
     return lambda w, X, y, l2: w - np.linalg.solve(hessian(w, X, l2), _gradient(w, X, y, l2))
 
 
+def _newton_along(gradient: Function) -> Function:
+    return lambda w, X, y, l2: w - np.linalg.solve(_hessian(w, X, l2), gradient(w, X, y, l2))
+
+
+def _newton_to_the_end(w: Any, X: Any, y: Any, l2: float) -> Any:
+    for _ in range(20):
+        w = _newton(w, X, y, l2)
+    return w
+
+
 def _damped_hessian(epsilon: float, w: Any, X: Any, l2: float) -> Any:
     return _hessian(w, X, l2 + epsilon)
 
 
 def _newton_with_free_bias(w: Any, X: Any, y: Any, l2: Any) -> Any:
     return _newton(w, X, y, l2 * (np.arange(len(w)) < len(w) - 1))
+
+
+_WRONG_SLOPES: list[Function] = [
+    np.square,
+    lambda p: 1 - p,
+    lambda p: np.mean(p * (1 - p)),
+    lambda p: p @ (1 - p),
+    lambda p: sigmoid(p) * sigmoid(-p),
+]
 
 
 def _newton_cases() -> list[Case]:
@@ -229,11 +304,33 @@ EXERCISES: list[Exercise] = [
             Mistake(650, "That is how many are stored. Some changes to them alter no prediction."),
             Mistake(649, "You can add a whole vector to every class, not just one number."),
             Mistake(576, "The weights are right. Each free class has a bias as well."),
-            Mistake(640, "Count the biases too, and then ask which numbers are redundant."),
+            Mistake(
+                640,
+                "That is 64 for each class. Did you leave out the biases, or remove one number "
+                "from each class? Count all that is stored. What is redundant is one whole class.",
+            ),
             Mistake(586, "The biases can be shifted together, just as the weights can."),
             Mistake(
                 65,
                 "That is one class's worth, the number that are redundant. How many are left?",
+            ),
+            Mistake(
+                64, "That is one class's weights. Count every class that is free, with its bias."
+            ),
+            Mistake(9, "That is the number of free classes. How many numbers does each hold?"),
+            Mistake(577, "The weights are right, but each free class has a bias of its own."),
+            Mistake(584, "One too few. Removing a whole class has already removed the spare bias."),
+            *variants(
+                "You removed a feature from each class. All 64 matter: what is spare is a class.",
+                567,
+                630,
+            ),
+            Mistake(639, "The biases are missing, and a whole class is redundant, not one number."),
+            *variants(
+                "You added features and classes. Each class has a weight for every feature.",
+                73,
+                74,
+                75,
             ),
         ],
     ),
@@ -249,7 +346,11 @@ EXERCISES: list[Exercise] = [
                 "the two errors opposite signs? Class 1 is right in one and wrong in the other.",
             ),
             Mistake(0.5, "You counted both examples as class 1. In the second, its y is 0."),
-            Mistake(-0.25, "That is the weight of the class with no examples. We want class 1's."),
+            Mistake(
+                -0.25,
+                "That takes y as 0 in both examples, as for class 3. For class 1, the first "
+                "example's error is p - 1.",
+            ),
             Mistake(-2 / 3, "That is the gradient. Now take the step."),
             Mistake(0.3, "The second example has a say too: class 1 is too likely there."),
             Mistake(2 / 3, "That is the downhill direction. The step is only η times as long."),
@@ -264,6 +365,26 @@ EXERCISES: list[Exercise] = [
                 0.45,
                 "You used the labels y alone. Each error is p - y, and p does not start at 0.",
             ),
+            Mistake(-0.4, "You summed over the examples and stepped uphill. Subtract the mean."),
+            *variants(
+                "That is the sum of the examples' slopes, up to its sign. "
+                "Average, and take the step.",
+                4 / 3,
+                -4 / 3,
+            ),
+            Mistake(0.4 / 3, "You divided by the 3 classes. The mean is over the 2 examples."),
+            Mistake(
+                0.15,
+                "Did you start from p = 1/2, and sum? There are three classes, and L is a mean.",
+            ),
+            Mistake(-0.1, "That is the second example's share alone. The first has a say too."),
+            Mistake(
+                0.1, "Half the answer. Did you divide by 2 twice, or leave out both x and the mean?"
+            ),
+            Mistake(-0.05, "That step goes uphill, and for class 1's bias or class 2's weight."),
+            Mistake(
+                0.118, "You took a step for each example in turn. Take one, on their mean loss."
+            ),
         ],
     ),
     NumberExercise(
@@ -273,14 +394,43 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(0.01, "That is the binary model's λ. Its w is a difference of two rows."),
             Mistake(8, "The factor is right, but λ is 1 / (C N), with the number of examples."),
-            Mistake(0.5, "You doubled C. It is not λ: a larger C means a weaker penalty."),
-            Mistake(0.005, "The factor goes the other way. Are two halves, squared, more or less?"),
+            Mistake(
+                0.5,
+                "That is twice C, or the ratio of the two penalties. We want λ, and the binary "
+                "model's is 1 / (C N).",
+            ),
+            Mistake(
+                0.005,
+                "That is half of the binary model's λ, 1 / (C N). Unless you left out C, the "
+                "factor goes the other way. Are two halves, squared, more or less?",
+            ),
             Mistake(0.04, "Each row costs a quarter as much as w does, but there are two rows."),
             Mistake(
                 0.0025,
-                "That is how much one row's penalty shrinks. λ must make up for both rows.",
+                "That is a quarter of the binary model's λ, 1 / (C N). "
+                "Did you leave out C? If not: "
+                "two short rows cost less than w, so λ must rise to make up for it.",
             ),
             Mistake(2, "That is the factor. We asked for the value of λ."),
+            *variants(
+                "You took λ to be C / N. A larger C means a weaker penalty: λ = 1 / (C N).",
+                0.00125,
+                0.000625,
+                0.0003125,
+            ),
+            *variants(
+                "You used C as if it were λ. The binary model's λ is 1 / (C N).", 0.25, 0.125
+            ),
+            *variants(
+                "The number of examples is missing. The binary model's λ is 1 / (C N).", 4, 16
+            ),
+            *variants(
+                "N belongs below the line. The binary model's λ is 1 / (C N).", 800, 1600, 3200
+            ),
+            *variants("You used C N. The binary model's λ is its reciprocal.", 50, 100, 200),
+            Mistake(
+                0.01 * 2**0.5, "You compared the vectors' sizes. The penalty is on their squares."
+            ),
         ],
     ),
     FunctionExercise(
@@ -304,15 +454,16 @@ EXERCISES: list[Exercise] = [
             ),
             *variants(
                 "Nudging to one side only leaves an error as large as the step. Go both ways.",
-                *(partial(_one_sided, step) for step in (1e-4, 1e-5, 1e-6)),
+                *(partial(_one_sided, step) for step in (*_STEPS, 1e-2, 1e-3, 1e-7)),
+                *(partial(_one_sided, -step) for step in _STEPS),
             ),
             *variants(
                 "Your step is so long that f curves within it. Try a shorter one.",
-                *(partial(_two_sided, step) for step in (1e-2, 1e-3)),
+                *(partial(_two_sided, step) for step in (1, 0.1, 1e-2, 1e-3)),
             ),
             *variants(
                 "Your step is so short that rounding swamps the change in f. Try a longer one.",
-                *(partial(_two_sided, step) for step in (1e-10, 1e-12)),
+                *(partial(_two_sided, step) for step in 10.0 ** -np.arange(9, 17)),
             ),
             Mistake(
                 lambda f, W: _differences(f, W, 1e-5, 1e-5, 1),
@@ -322,9 +473,60 @@ EXERCISES: list[Exercise] = [
                 lambda f, W: abs(_two_sided(1e-5, f, W)),
                 "The sizes are right, but a slope has a sign too: it is negative where f falls.",
             ),
-            Mistake(
-                _never_restored,
+            *variants(
                 "The first entry is right, but you left it nudged. Put each entry back.",
+                *(partial(_never_restored, left) for left in (-1e-4, -1e-5, -1e-6, 1e-5, 1e-6)),
+            ),
+            Mistake(
+                partial(_nudging, lambda units: units.cumsum(axis=0)),
+                "Your nudges pile up, so each slope includes those before it. "
+                "Start each entry from "
+                "a fresh matrix of zeros.",
+            ),
+            Mistake(
+                partial(
+                    _nudging, lambda units: units + units.any(axis=2, keepdims=True) * (1 - units)
+                ),
+                "You nudged a whole row at once. An entry needs both its row and its column.",
+            ),
+            *variants(
+                "Only the start of your result is filled in. Is `return` inside a loop?",
+                lambda f, W: _two_sided(1e-5, f, W) * (np.arange(W.size) == 0).reshape(W.shape),
+                lambda f, W: _two_sided(1e-5, f, W) * (np.arange(len(W)) == 0)[:, np.newaxis],
+            ),
+            *variants(
+                "Every entry is half what it should be. "
+                "Your two points are one step apart, and you "
+                "divide by two steps. After going up, did you come down only as far as W?",
+                *(partial(_differences, ahead=h, behind=0, width=2 * h) for h in _STEPS),
+                *(partial(_differences, ahead=0, behind=h, width=2 * h) for h in _STEPS),
+            ),
+            *variants(
+                "You added the two values of f. A slope needs their difference.",
+                *(
+                    partial(_combining, lambda up, down, h: (up + down) / (2 * h), h)
+                    for h in _STEPS
+                ),
+            ),
+            *variants(
+                "Only the second value of f is divided by the distance. "
+                "The difference needs brackets.",
+                *(partial(_combining, lambda up, down, h: up - down / (2 * h), h) for h in _STEPS),
+            ),
+            Mistake(
+                lambda f, W: np.where(W == 0, np.nan, _two_sided(1e-5, f, W)),
+                "Is your step a multiple of the entry? Then it is 0 for an entry of 0. "
+                "Use a fixed one.",
+            ),
+            Mistake(
+                lambda f, W: _two_sided(1e-5, f, W).ravel(),
+                "The slopes are right. Give them the shape of W.",
+            ),
+            Mistake(
+                lambda f, W: [
+                    [_slope_at_zero(f, W, i, j) for j in range(W.shape[1])] for i in range(len(W))
+                ],
+                "You set the entry to the step, instead of adding the step to it.",
             ),
         ],
     ),
@@ -343,7 +545,7 @@ EXERCISES: list[Exercise] = [
                 "The loss no longer climbs, but the penalty has gone. Repair it instead.",
             ),
             Mistake(
-                lambda W, X, labels, rate, l2: W - rate * (_loss_gradient(W, X, labels) + l2 * W),
+                _step_pulling(lambda W: W),
                 "The weights are right, but you penalised the biases, in the last column, too.",
             ),
             Mistake(
@@ -363,6 +565,96 @@ EXERCISES: list[Exercise] = [
                 lambda W, X, labels, rate, l2: _step(W, X, labels, rate / 2, -l2),
                 lambda W, X, labels, rate, l2: _step(W, X, labels, rate / 10, -l2),
             ),
+            Mistake(
+                _step_pulling(partial(_zeroed, -1)),
+                "You exempted the last row, which is a class. "
+                "The biases are the last column, `[:, -1]`.",
+            ),
+            Mistake(
+                _step_pulling(partial(_zeroed, np.s_[:, 0])),
+                "You exempted the first column. The biases are in the last.",
+            ),
+            Mistake(
+                _step_pulling(partial(_zeroed, np.s_[:, :-1])),
+                "You penalised only the biases. They are the one column that is exempt.",
+            ),
+            Mistake(
+                _step_pulling(np.negative),
+                "The penalty still grows the weights, and now the biases too. Look at its sign.",
+            ),
+            Mistake(
+                _step_pulling(lambda W: _without_biases(W) / 2),
+                "Your penalty is half as strong as it should be. "
+                "Its 1/2 cancels when you differentiate.",
+            ),
+            *variants(
+                "The penalty is l2 w² / 2 for each weight. The step needs its derivative, l2 w.",
+                *(
+                    _step_pulling(lambda W, form=form: form(_without_biases(W)))
+                    for form in (np.abs, np.sign, np.square, lambda w: w**2 / 2)
+                ),
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate, l2 / len(X)),
+                "You divided the penalty by the number of examples. Only the loss is a mean.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate * len(X), l2 / len(X)),
+                "You summed the loss's gradient over the examples. The loss is a mean.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, -rate, l2),
+                "The whole step goes uphill. Subtract the gradient.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, rate, -l2 / rate),
+                "The penalty still grows the weights, and now `rate` does not multiply it.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, 1, rate * l2),
+                "`rate` multiplies your penalty, but not the loss's gradient.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _step(W, X, labels, 1, l2),
+                "`rate` has no effect on your step.",
+            ),
+            Mistake(
+                lambda W, X, labels, rate, l2: _decayed(W, rate, l2),
+                "You shrink the weights, but the loss's gradient has gone from the step.",
+            ),
+            *variants(
+                "You took the step in two halves, and the second sees weights that have moved. "
+                "Find "
+                "both gradients at the old W.",
+                lambda W, X, labels, rate, l2: _decayed(_step(W, X, labels, rate, 0), rate, l2),
+                lambda W, X, labels, rate, l2: _step(_decayed(W, rate, l2), X, labels, rate, 0),
+            ),
+            Mistake(
+                lambda W, *rest: np.c_[_step(W, *rest)[:, :-1], W[:, -1]],
+                "Your biases never move. They are exempt from the penalty, but not from the loss.",
+            ),
+            *variants(
+                "You set the biases themselves to 0. "
+                "Only their penalty is 0, and `pull = W` makes no copy.",
+                lambda W, *rest: _step(_without_biases(W), *rest),
+                lambda W, *rest: _without_biases(_step(W, *rest)),
+                lambda W, *rest: _step(W, *rest) - W + _without_biases(W),
+            ),
+            *variants(
+                "You returned the step or the gradient. We want the weights after the step.",
+                lambda W, *rest: _step(W, *rest) - W,
+                lambda W, *rest: W - _step(W, *rest),
+                lambda W, X, labels, rate, l2: W - _step(W, X, labels, 1, l2),
+            ),
+            Mistake(
+                partial(_step_dividing, 1),
+                "A logit here is so large that its exponential overflows. Use catlib's `softmax`.",
+            ),
+            *variants(
+                "Your softmax sums over the examples. Each row of probabilities must sum to 1.",
+                partial(_step_dividing, 0),
+                partial(_step_dividing, None),
+            ),
         ],
     ),
     BreakExercise(
@@ -379,7 +671,8 @@ EXERCISES: list[Exercise] = [
             Mistake(([100, 300], [200]), _OVERLAPPING),
             Mistake(([0.1], [0.9]), _GENTLE),
             Mistake(([-1000], [1000]), _CENTRED),
-            Mistake(([1], [2]), _SHORT),
+            Mistake(([1], [2]), _TOO_SMALL),
+            Mistake(([0], [1000]), _SHORT),
         ],
     ),
     FunctionExercise(
@@ -397,9 +690,18 @@ EXERCISES: list[Exercise] = [
                 ),
                 "The mean is divided by std too, so the bias is corrected with the new weights.",
             ),
-            Mistake(
-                lambda W, mean, std: _original_units(W, mean, 1 / std),
-                "A feature with a wider spread needs a smaller weight for the same effect.",
+            *variants(
+                "You multiplied the weights by std. A feature with a wider spread needs a smaller "
+                "weight for the same effect.",
+                *_with_weights_scaled(1),
+            ),
+            *variants(
+                "Your weights have not changed. What multiplies x in w (x - mean) / std?",
+                *_with_weights_scaled(0),
+            ),
+            *variants(
+                "You divided the weights by std twice, or by the variance.",
+                *_with_weights_scaled(-2),
             ),
             Mistake(
                 lambda W, mean, std: _original_units(W, -mean, std),
@@ -408,10 +710,6 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda W, mean, std: _original_units(np.c_[W[:, :-1], np.zeros(len(W))], mean, std),
                 "The correction is right, but the old bias is still part of every logit.",
-            ),
-            Mistake(
-                lambda W, mean, std: _original_units(W, -mean / std, 1 / std),
-                "You used x = std × z + mean, as for the data. Weights change the opposite way.",
             ),
             Mistake(
                 lambda W, mean, std: np.c_[
@@ -427,6 +725,45 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda W, mean, std: W[:, :-1] / std,
                 "The weights are right. The biases belong in a last column.",
+            ),
+            Mistake(
+                partial(_rescaled, -1, -2, -1),
+                "The bias's correction is divided by std twice. The new weights already hold one.",
+            ),
+            Mistake(
+                partial(_rescaled, -1, 1, -1),
+                "In the bias's correction you multiplied by std. The mean is divided by it.",
+            ),
+            Mistake(
+                partial(_rescaled, -1, 0, 1),
+                "The bias moved the wrong way, and by the old weights. "
+                "Use the new ones, and subtract.",
+            ),
+            *variants(
+                "The bias's correction lacks the weights. Each mean reaches the logit through one.",
+                lambda W, mean, std: np.c_[W[:, :-1] / std, W[:, -1] - (mean / std).sum()],
+                lambda W, mean, std: np.c_[W[:, :-1] / std, W[:, -1] - mean.sum()],
+            ),
+            Mistake(
+                lambda W, mean, std: np.c_[
+                    W[:, :-1] / std, W[:, -1] - (W[:, :-1] * mean / std).mean(axis=1)
+                ],
+                "You averaged the features' corrections to the bias. "
+                "A logit is a sum, so they add.",
+            ),
+            Mistake(
+                lambda W, mean, std: np.c_[(W[:, :-1] - mean) / std, W[:, -1]],
+                "You standardised the weights as if they were data. The mean belongs in the bias.",
+            ),
+            Mistake(
+                lambda *arguments: np.roll(_original_units(*arguments), 1, axis=1),
+                "Your biases are in the first column. They belong in the last.",
+            ),
+            *variants(
+                "You divided the old bias by std too. "
+                "It multiplies no feature, so it is not rescaled.",
+                lambda W, mean, std: np.c_[W[:, :-1], W[:, -1] - W[:, :-1] @ mean] / std[0],
+                lambda W, mean, std: np.c_[W[:, :-1] / std, (W[:, -1] - W[:, :-1] @ mean) / std],
             ),
         ],
     ),
@@ -464,11 +801,20 @@ EXERCISES: list[Exercise] = [
                 "You weighted each example by p. What is the sigmoid's slope?",
             ),
             Mistake(
+                _newton_with(partial(_hessian, slope=lambda p: (p * (1 - p)) ** 2)),
+                "Each example's p (1 - p) is counted twice. "
+                "Weight only one of the two copies of X.",
+            ),
+            *variants(
+                "Your Hessian gives the examples the wrong weights. Each has its own p (1 - p).",
+                *(_newton_with(partial(_hessian, slope=slope)) for slope in _WRONG_SLOPES),
+            ),
+            Mistake(
                 _newton_with(lambda w, X, l2: _hessian(w, X, 0)),
                 "The penalty is in your gradient, but not in your Hessian.",
             ),
             Mistake(
-                lambda w, X, y, l2: w - np.linalg.solve(_hessian(w, X, l2), _gradient(w, X, y, 0)),
+                _newton_along(lambda w, X, y, l2: _gradient(w, X, y, 0)),
                 "The penalty is in your Hessian, but not in your gradient.",
             ),
             Mistake(
@@ -477,7 +823,8 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 lambda w, X, y, l2: _newton(w, X, y, l2 / len(X)),
-                "You summed over the examples, which weakens the penalty. The loss is a mean.",
+                "Your penalty is N times too weak. Either you summed over the examples, or you "
+                "divided the penalty by N too. Only the loss is a mean.",
             ),
             Mistake(
                 lambda w, X, y, l2: _newton(w, X, y, 2 * l2),
@@ -506,6 +853,56 @@ EXERCISES: list[Exercise] = [
                 lambda w, *rest: _newton(w, *rest) - w,
                 lambda w, *rest: w - _newton(w, *rest),
             ),
+            Mistake(
+                _newton_along(lambda w, X, y, l2: len(X) * _gradient(w, X, y, l2 / len(X))),
+                "Your Hessian is a mean but your gradient is a sum. Both need the 1 / N.",
+            ),
+            Mistake(
+                _newton_along(lambda w, X, y, l2: _gradient(w, X, y, -l2)),
+                "In your gradient the penalty has the wrong sign, so it grows the weights.",
+            ),
+            Mistake(
+                _newton_along(lambda w, X, y, l2: _gradient(w, X, y, 0) + l2),
+                "You added l2 itself to the gradient. The penalty's slope is l2 times w.",
+            ),
+            Mistake(
+                _newton_along(lambda w, X, y, l2: (X @ w - y) @ X / len(X) + l2 * w),
+                "You used the logits as predictions. They must pass through the sigmoid.",
+            ),
+            *variants(
+                "The penalty's part of your gradient has the wrong size. "
+                "It is l2 times w, no more.",
+                _newton_along(lambda w, X, y, l2: _gradient(w, X, y, l2 / 2)),
+                _newton_along(lambda w, X, y, l2: _gradient(w, X, y, l2 * 2)),
+                _newton_along(lambda w, X, y, l2: _gradient(w, X, y, l2 / len(X))),
+            ),
+            *variants(
+                "The penalty's part of your Hessian is wrong. Differentiate l2 w once more: that "
+                "leaves +l2 on the diagonal, with no w and no other factor.",
+                *(_newton_with(lambda w, X, l2, c=c: _hessian(w, X, c * l2)) for c in (-1, 0.5, 2)),
+                _newton_with(lambda w, X, l2: _hessian(w, X, l2 / len(X))),
+                _newton_with(lambda w, X, l2: _hessian(w, X, l2 * w)),
+                _newton_with(lambda w, X, l2: _hessian(w, X, 0) + l2 * w),
+                _newton_with(lambda w, X, l2: _hessian(w, X, 1)),
+            ),
+            Mistake(
+                lambda w, X, y, l2: _newton(w, X, y, l2 / 2),
+                "Your penalty is half as strong as it should be. "
+                "Its 1/2 cancels when you differentiate.",
+            ),
+            Mistake(
+                _newton_with(lambda w, X, l2: np.diag(np.diag(_hessian(w, X, l2)))),
+                "You used only the Hessian's diagonal. Its other entries couple the weights.",
+            ),
+            Mistake(
+                lambda w, X, y, l2: w - (1 / _hessian(w, X, l2)) @ _gradient(w, X, y, l2),
+                "`1 / H` inverts each entry, not the matrix. Use `np.linalg.solve`.",
+            ),
+            Mistake(
+                lambda w, X, y, l2: w - _gradient(w, X, y, l2) / _hessian(w, X, l2),
+                "`g / H` divides entry by entry, and gives a matrix. Use `np.linalg.solve`.",
+            ),
+            Mistake(_newton_to_the_end, "You ran the method to the end. We want a single step."),
         ],
     ),
 ]

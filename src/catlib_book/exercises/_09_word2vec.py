@@ -34,6 +34,24 @@ def _pairs_within(span: Function) -> Function:
     ]
 
 
+_ADDED_SLICES = (
+    "`ids` is an array, so `+` adds two of its slices instead of joining them. Use "
+    "`np.concatenate`, or turn them into lists."
+)
+
+
+def _left(ids: Any, i: int, window: int) -> Any:
+    return ids[max(0, i - window) : i]
+
+
+def _right(ids: Any, i: int, window: int) -> Any:
+    return ids[i + 1 : i + window + 1]
+
+
+def _added_slices(ids: Any, i: int, window: int) -> Any:
+    return _left(ids, i, window) + _right(ids, i, window)
+
+
 def _pairs_case(ids: list[int], window: int) -> Case:
     def in_order(pairs: Any) -> object:
         return np.array(sorted(map(tuple, pairs)))
@@ -62,6 +80,16 @@ def _phrase_score(
     """Give `formula` the length of the text, the pair's discounted count, and the words' counts."""
     together = np.sum((ids[:-1] == a) & (ids[1:] == b))
     return formula(len(ids), together - discount, np.sum(ids == a), np.sum(ids == b))
+
+
+def _phrase_counting(count: Function) -> Function:
+    """Count the pair with `count(hits)`, where `hits` marks each place at which it starts."""
+
+    def score(ids: Any, a: int, b: int, discount: float) -> Any:
+        hits = (ids[:-1] == a) & (ids[1:] == b)
+        return _phrase_score(ids, a, b, discount + hits.sum() - count(hits))
+
+    return score
 
 
 def _phrase_cases() -> list[Case]:
@@ -130,6 +158,24 @@ def _wrong_errors(step: Function) -> list[Mistake[Function]]:
             "Every node pulls as if the path turned left. A right turn needs a negative g.",
         ),
         Mistake(
+            partial(step, miss=lambda a, s: (s < 0) - sigmoid(a)),
+            "Your targets are swapped. A sign of +1 is a left turn, whose target is 1.",
+        ),
+        Mistake(
+            partial(step, miss=lambda a, s: 1 - sigmoid(a)),
+            "You used a target of 1 at every node. Where the sign is -1, the target is 0.",
+        ),
+        *variants(
+            "You used the chance of the opposite turn. The error is the target minus σ(score).",
+            partial(step, miss=lambda a, s: (s > 0) - sigmoid(-a)),
+            partial(step, miss=lambda a, s: s * sigmoid(s * a)),
+        ),
+        Mistake(
+            partial(step, miss=lambda a, s: _miss(a, s) * sigmoid(a) * sigmoid(-a)),
+            "You multiplied the error by the sigmoid's slope. "
+            "The logarithm in the loss cancels it.",
+        ),
+        Mistake(
             partial(step, miss=lambda a, s: (s > 0) - a),
             "You used the raw score as the prediction. It must pass through the sigmoid.",
         ),
@@ -161,9 +207,13 @@ def _step_cases() -> list[Case]:
 _SIGNS, _H = np.array([1, -1]), np.array([1.0, 2.0])
 _TWO_BY_TWO = "Give two node vectors of two numbers each, none beyond a million in size."
 _TOO_SHORT = "Each node vector must have a length of at least 1."
-_NOT_AT_REST = (
-    "For these vectors the true step moves h too: compare the last row of the right result with "
-    "(1, 2). The two nodes' pulls on h must cancel."
+_NOT_AT_REST = "The true step moves h too, as the last row of the right result shows. "
+_ASKEW = _NOT_AT_REST + "Your vectors do not lie along one line, so their pulls cannot cancel."
+_OPPOSED = _NOT_AT_REST + (
+    "Your vectors point opposite ways, but the two g have opposite signs too, so the pulls add."
+)
+_UNEQUAL = _NOT_AT_REST + (
+    "The two pulls are opposed, but differ in size. Work out each g from its node's score."
 )
 _TOO_SURE = (
     "The true change is zero, but only because both nodes are all but certain, and right. Both g "
@@ -179,14 +229,17 @@ def _admit_path(vectors: Any) -> tuple[Any, ...]:
     return vectors, _SIGNS, _H, 1.0
 
 
-def _judge_hasty(hasty: Any, *arguments: Any) -> str:
-    if abs(_step(*arguments)[-1] - _H).max() >= 1e-6:
-        return _NOT_AT_REST
+def _judge_hasty(hasty: Any, vectors: Any, *rest: Any) -> str:
+    if abs(_step(vectors, *rest)[-1] - _H).max() >= 1e-6:
+        cosine = vectors[0] @ vectors[1] / np.linalg.norm(vectors, axis=1).prod()
+        if abs(cosine) < 1 - 1e-12:
+            return _ASKEW
+        return _UNEQUAL if cosine > 0 else _OPPOSED
     return "" if np.linalg.norm(hasty[-1] - _H) >= 1e-3 else _TOO_SURE
 
 
 def _around(ids: Any, i: int, window: int) -> list[int]:
-    return [*ids[max(0, i - window) : i], *ids[i + 1 : i + window + 1]]
+    return [*_left(ids, i, window), *_right(ids, i, window)]
 
 
 def _means(
@@ -194,6 +247,20 @@ def _means(
 ) -> Any:
     contexts = [context(ids, i, window) for i in range(len(ids))]
     return np.array([inputs[words].sum(axis=0) / divisor(words) for words in contexts])
+
+
+def _deleting(place: Function) -> Function:
+    """Take the whole window, and delete its entry at `place(centre, window, length)`."""
+
+    def context(ids: Any, i: int, window: int) -> Any:
+        span = ids[max(0, i - window) : i + window + 1]
+        return np.delete(span, place(i, window, len(span)))
+
+    return partial(_means, context=context)
+
+
+def _leaky_means(ids: Any, inputs: Any, window: int) -> Any:
+    return _means(ids, inputs, window, lambda ids, i, w: [*_around(ids, i, w), ids[i]])
 
 
 def _means_cases() -> list[Case]:
@@ -220,6 +287,19 @@ def _cbow_undivided(inputs: Any, context: Any, *rest: Any, pool: Function = np.m
 def _cbow_without_repeats(inputs: Any, context: Any, *rest: Any, divided: bool = True) -> Any:
     change = _change(inputs[context].mean(axis=0), *rest)
     inputs[context] += change / len(context) if divided else change
+    return inputs
+
+
+def _cbow_shared_among(count: Function) -> Function:
+    """Divide the change by `count(inputs, context)`, instead of by the context's length."""
+    return lambda E, context, *rest: (
+        E + (_cbow_undivided(E, context, *rest) - E) / count(E, context)
+    )
+
+
+def _cbow_word_by_word(inputs: Any, context: Any, *rest: Any, h: Function) -> Any:
+    for word in context:
+        inputs[word] += _change(h(inputs, context, word), *rest) / len(context)
     return inputs
 
 
@@ -276,6 +356,34 @@ EXERCISES: list[Exercise] = [
                 9 / (1 - 0.1**0.5),
                 "1 - √r is the paper's chance of dropping a word. We keep it with chance √r + r.",
             ),
+            *variants(
+                "That is one word's chance of being kept. "
+                "Multiply each word's by its frequency, and compare.",
+                0.11,
+                0.1**0.5 + 0.1,
+            ),
+            Mistake(
+                0.1**0.5,
+                "That uses only the square root, and either leaves out the frequencies "
+                "or is upside "
+                "down. What remains of a word is its frequency times √r + r.",
+            ),
+            Mistake(
+                1100 / (10**0.5 + 10), "Your r is upside down. It is τ divided by the frequency."
+            ),
+            Mistake(
+                0.101 / (0.001**0.5 + 0.001),
+                "You used 10 and 1 as the frequencies. They are 0.1 and 0.01.",
+            ),
+            Mistake(
+                0.01 * (0.1**0.5 + 0.1),
+                "That is what remains of the second word. Compare the first with it.",
+            ),
+            Mistake(
+                0.01 - 0.01 * 0.1**0.5,
+                "That is the difference of what remains. We asked for the ratio.",
+            ),
+            Mistake(1.1, "You thinned only the first word. The second is above the threshold too."),
         ],
     ),
     FunctionExercise(
@@ -339,6 +447,61 @@ EXERCISES: list[Exercise] = [
                 ],
                 "Near the start of the sentence, your slice begins at a negative position.",
             ),
+            Mistake(
+                lambda ids, w: [
+                    (a, b) for i, a in enumerate(ids) for b in _added_slices(ids, i, w)
+                ],
+                _ADDED_SLICES,
+            ),
+            Mistake(
+                lambda ids, w: _pairs(ids, w + 1), "Your reach is one too long, on both sides."
+            ),
+            Mistake(
+                lambda ids, w: _pairs(ids, w // 2),
+                "You halved the window. It is the reach on each side.",
+            ),
+            Mistake(
+                lambda ids, w: 2 * _pairs(ids, w),
+                "Every pair is there twice. Each position gets its own turn as the centre.",
+            ),
+            Mistake(
+                _pairs_within(lambda i, w, n: range(max(0, i - w + 1), min(n, i + w + 1))),
+                "Your window is one short on the left. A range includes its lower end.",
+            ),
+            Mistake(
+                _pairs_within(lambda i, w, n: range(max(0, i - w - 1), min(n, i + w + 1))),
+                "Your window is one too long on the left.",
+            ),
+            Mistake(
+                _pairs_within(lambda i, w, n: range(max(1, i - w), min(n, i + w + 1))),
+                "The first word is never a neighbour. Position 0 is in the sentence too.",
+            ),
+            Mistake(
+                _pairs_within(lambda i, w, n: range(i - w, i + w + 1) if w <= i < n - w else []),
+                "You skipped the centres near the ends. They count too, with a shorter window.",
+            ),
+            Mistake(
+                _pairs_within(lambda i, w, n: [j for j in (i - w, i + w) if 0 <= j < n]),
+                "You took only the words exactly `window` away. The nearer ones count too.",
+            ),
+            Mistake(
+                _pairs_within(lambda i, w, n: np.arange(i - w, i + w + 1) % n),
+                "Your window wraps round the ends of the sentence. It should stop there.",
+            ),
+            Mistake(
+                _pairs_within(lambda i, w, n: np.arange(i - w, i + w + 1).clip(0, n - 1)),
+                "You moved positions that fall outside the sentence to its ends. Leave them out.",
+            ),
+            Mistake(
+                _pairs_within(
+                    lambda i, w, n: range(max(0, i - w), min(n, i + w + 1)) if i == 0 else []
+                ),
+                "Only the first word is ever the centre. Is `return` inside the loop?",
+            ),
+            Mistake(
+                lambda ids, w: [(a, b) for a in ids for b in _around(ids, list(ids).index(a), w)],
+                "`index` finds only a word's first occurrence. Loop over the positions.",
+            ),
         ],
     ),
     FunctionExercise(
@@ -390,6 +553,65 @@ EXERCISES: list[Exercise] = [
                 lambda ids, a, b, d: _phrase_score(ids, a, b, d - (ids[-1] == a and ids[0] == b)),
                 "You wrapped round, and paired the last token with the first.",
             ),
+            Mistake(
+                _phrase_counting(lambda hits: hits[:-1].sum()),
+                "Your count misses the last pair of the text.",
+            ),
+            Mistake(
+                _phrase_counting(lambda hits: hits[1:].sum()),
+                "Your count misses the first pair of the text.",
+            ),
+            Mistake(
+                _phrase_counting(lambda hits: hits[::2].sum()),
+                "You moved along two tokens at a time. A pair can start at any position.",
+            ),
+            Mistake(
+                _phrase_counting(np.any),
+                "You count the pair at most once. Count every place where it occurs.",
+            ),
+            Mistake(
+                _phrase_counting(lambda hits: 0),
+                "Your count of the pair is always 0. Compare each token with the one after it.",
+            ),
+            Mistake(
+                lambda ids, a, b, d: _phrase_score(ids, a, b, d) + _phrase_score(ids, b, a, 0),
+                "You counted the pair in both orders. Only a followed by b is the phrase.",
+            ),
+            *variants(
+                "You took the discount off after dividing. It comes off the pair's count.",
+                lambda ids, a, b, d: _phrase_score(ids, a, b, 0) - d,
+                lambda ids, a, b, d: _phrase_score(ids, a, b, 0) - d * len(ids),
+            ),
+            *variants(
+                "You took a logarithm, as for the PMI. The phrase score is the ratio itself.",
+                lambda *arguments: np.log(_phrase_score(*arguments)),
+                lambda *arguments: np.log2(_phrase_score(*arguments)),
+            ),
+            Mistake(
+                lambda *arguments: abs(_phrase_score(*arguments)),
+                "You dropped the sign. Keep the negative score.",
+            ),
+            *variants(
+                "Your score has the wrong power of N. "
+                "With counts, not frequencies, multiply by N once.",
+                partial(_phrase_score, formula=lambda N, ab, a, b: N**2 * ab / (a * b)),
+                partial(_phrase_score, formula=lambda N, ab, a, b: N**3 * ab / (a * b)),
+                partial(_phrase_score, formula=lambda N, ab, a, b: ab / (N * a * b)),
+            ),
+            *variants(
+                "Your denominator uses only one word's count. It is the product of both.",
+                partial(_phrase_score, formula=lambda N, ab, a, b: N * ab / a),
+                partial(_phrase_score, formula=lambda N, ab, a, b: N * ab / a**2),
+                partial(_phrase_score, formula=lambda N, ab, a, b: N * ab / b**2),
+            ),
+            Mistake(
+                lambda ids, a, b, d: (
+                    len(ids)
+                    * (np.sum((ids[:-1] == a) & (ids[1:] == b)) - d)
+                    / (np.sum(ids[:-1] == a) * np.sum(ids[1:] == b))
+                ),
+                "You counted the words in the shortened slices. Count each in the whole text.",
+            ),
         ],
     ),
     NumberExercise(
@@ -415,6 +637,31 @@ EXERCISES: list[Exercise] = [
                 20,
                 "That is the ratio of the probabilities. Allow for k, and take a logarithm.",
             ),
+            Mistake(
+                -np.log(4), "Your ratio is upside down. The real word's probability goes on top."
+            ),
+            Mistake(0.25, "Those are the odds against. Turn them over, and take the logarithm."),
+            Mistake(0.2, "That is σ(-a), the chance that such a pair is noise. We asked for a."),
+            Mistake(np.log(0.8), "That is log σ(a). The score is the logarithm of the odds."),
+            Mistake(np.log(20 / 6), "You used k + 1. Only the k noise words come from q."),
+            Mistake(100, "k belongs below the line, and the score is the ratio's logarithm."),
+            *variants(
+                "k is missing, and the score is a natural logarithm.", np.log2(20), np.log10(20)
+            ),
+            *variants(
+                "k belongs inside the logarithm, where it multiplies q.",
+                np.log(20) / 5,
+                np.log(20) * 5,
+                np.log(20) - 5,
+            ),
+            Mistake(
+                np.log(0.02) / np.log(0.005),
+                "You divided two logarithms. Take the logarithm of the ratio.",
+            ),
+            Mistake(
+                -0.02 * np.log(0.8) - 0.005 * np.log(0.2),
+                "That is the lowest expected loss. We asked for the score that reaches it.",
+            ),
         ],
     ),
     BreakExercise(
@@ -429,8 +676,9 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake([[2, -1]], _TWO_BY_TWO),
             Mistake([[0, 0], [0, 0]], _TOO_SHORT),
-            Mistake([[1, 1], [1, 1]], _NOT_AT_REST),
-            Mistake([[2, -1], [-2, 1]], _NOT_AT_REST),
+            Mistake([[1, 1], [1, 1]], _UNEQUAL),
+            Mistake([[1, 0], [0, 1]], _ASKEW),
+            Mistake([[2, -1], [-2, 1]], _OPPOSED),
             Mistake([[20, 20], [-20, -20]], _TOO_SURE),
         ],
     ),
@@ -494,6 +742,37 @@ EXERCISES: list[Exercise] = [
                 "The rate is applied twice. g already holds alpha.",
             ),
             *_wrong_errors(_step),
+            *variants(
+                "One of your two changes has alpha twice. g already holds it.",
+                lambda v, s, h, alpha: _step_scaled(v, s, h, alpha, 1, alpha),
+                lambda v, s, h, alpha: _step_scaled(v, s, h, alpha, alpha, 1),
+            ),
+            *variants(
+                "One of your two changes lacks alpha. Both are multiplied by it.",
+                lambda v, s, h, alpha: _step_scaled(v, s, h, alpha, 1, 1 / alpha),
+                lambda v, s, h, alpha: _step_scaled(v, s, h, alpha, 1 / alpha, 1),
+            ),
+            Mistake(
+                lambda v, s, h, alpha: _step(v, s, h, alpha / len(s)),
+                "You averaged over the path. The loss is a sum over its nodes.",
+            ),
+            Mistake(
+                lambda v, s, h, alpha: np.roll(_step(v, s, h, alpha), 1, axis=0),
+                "Your h is in the first row. It belongs in the last.",
+            ),
+            Mistake(
+                lambda v, s, h, alpha: _step(v, s, h, alpha) - np.vstack([0 * v, h]),
+                "Your last row is the change in h. Add it to h.",
+            ),
+            Mistake(
+                lambda v, s, h, alpha: np.vstack([v, h]),
+                "Nothing has moved. Return the new values, not the old ones.",
+            ),
+            *variants(
+                "Only one node pulls on your h. Add up the pulls of all the nodes.",
+                lambda v, s, h, a: [*_step(v, s, h, a)[:-1], _step(v[-1:], s[-1:], h, a)[-1]],
+                lambda v, s, h, a: [*_step(v, s, h, a)[:-1], _step(v[:1], s[:1], h, a)[-1]],
+            ),
         ],
     ),
     FunctionExercise(
@@ -503,7 +782,7 @@ EXERCISES: list[Exercise] = [
         "their vectors by hand.",
         mistakes=[
             Mistake(
-                partial(_means, context=lambda ids, i, w: [*_around(ids, i, w), ids[i]]),
+                _leaky_means,
                 "The leak is still there. Which word must not be among those that you average?",
             ),
             Mistake(
@@ -527,8 +806,8 @@ EXERCISES: list[Exercise] = [
             ),
             *variants(
                 "Your context lies on one side only. CBOW looks both ways.",
-                partial(_means, context=lambda ids, i, w: ids[max(0, i - w) : i]),
-                partial(_means, context=lambda ids, i, w: ids[i + 1 : i + w + 1]),
+                partial(_means, context=_left),
+                partial(_means, context=_right),
             ),
             Mistake(
                 partial(_means, context=lambda ids, i, w: ids[max(0, i - w) : i + w]),
@@ -543,6 +822,89 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 partial(_means, context=lambda ids, i, w: np.unique(_around(ids, i, w))),
                 "You removed the repeats. A word that occurs twice counts twice in the mean.",
+            ),
+            Mistake(partial(_means, context=_added_slices), _ADDED_SLICES),
+            Mistake(
+                partial(_means, context=lambda ids, i, w: _around(ids[: i + w], i, w)),
+                "Your window is one short on the right. A slice leaves out its upper end.",
+            ),
+            Mistake(
+                partial(
+                    _means,
+                    context=lambda ids, i, w: [
+                        *ids[max(0, i - w + 1) : i],
+                        *ids[i + 1 : i + w + 1],
+                    ],
+                ),
+                "Your window is one short on the left. A slice includes its lower end.",
+            ),
+            Mistake(
+                partial(
+                    _means,
+                    context=lambda ids, i, w: [*ids[max(0, i - w) : i], *ids[i + 1 : i + w + 2]],
+                ),
+                "Your window is one too long on the right.",
+            ),
+            Mistake(
+                lambda ids, inputs, w: _means(ids, inputs, w - 1),
+                "Your reach is one short. A word exactly `window` away is a neighbour.",
+            ),
+            *variants(
+                "Your context does not follow `window`. Take up to that many words on each side.",
+                lambda ids, inputs, w: _means(ids, inputs, 1),
+                lambda ids, inputs, w: _means(ids, inputs, len(ids)),
+            ),
+            *variants(
+                "You deleted the wrong place of the slice. The centre is at `i - start`, which is "
+                "neither `i` nor always the middle.",
+                _deleting(lambda i, w, n: i),
+                _deleting(lambda i, w, n: w),
+                _deleting(lambda i, w, n: n // 2),
+                _deleting(lambda i, w, n: 0),
+                partial(
+                    _means,
+                    context=lambda ids, i, w: [
+                        c for j, c in enumerate(ids[max(0, i - w) : i + w + 1]) if j != i
+                    ],
+                ),
+            ),
+            Mistake(
+                partial(
+                    _means,
+                    context=lambda ids, i, w: [c for c in ids[max(0, i - w) : i + w + 1] if c != i],
+                ),
+                "You compared words' ids with the position i. Leave out the word at that position.",
+            ),
+            Mistake(
+                lambda ids, inputs, w: _means(np.arange(len(ids)), inputs, w),
+                "You looked up positions in the table. "
+                "The word at position j has the row `ids[j]`.",
+            ),
+            Mistake(
+                lambda ids, inputs, w: _leaky_means(ids, inputs, w) - inputs[ids],
+                "You took the whole centre off the mean. Take it off the sum, and then divide.",
+            ),
+            Mistake(
+                lambda ids, inputs, w: _means(ids, inputs, w, divisor=lambda _: w),
+                "You divided by the window. Divide by the number of words in the context.",
+            ),
+            Mistake(
+                partial(
+                    _means,
+                    context=lambda ids, i, w: np.take(ids, i + np.r_[-w:0, 1 : w + 1], mode="wrap"),
+                ),
+                "Your window wraps round the ends of the sentence. It should stop there.",
+            ),
+            Mistake(
+                lambda *arguments: _means(*arguments).mean(axis=1),
+                "Each row has become one number. Average over the words only, with `axis=0`.",
+            ),
+            Mistake(
+                lambda ids, inputs, w: (
+                    sum(_means(ids, inputs, w, side) for side in (_left, _right)) / 2
+                ),
+                "You averaged each side apart. "
+                "They can differ in length, so take one mean of both.",
             ),
         ],
     ),
@@ -594,6 +956,52 @@ EXERCISES: list[Exercise] = [
                 "These are only the context's rows. Return the whole table.",
             ),
             *_wrong_errors(_cbow),
+            Mistake(
+                _cbow_shared_among(lambda E, context: len(set(context))),
+                "You divided by the number of different words. Each position gets a share.",
+            ),
+            Mistake(
+                _cbow_shared_among(lambda E, context: len(E)),
+                "You divided by the size of the table. The mean is over the context.",
+            ),
+            Mistake(
+                _cbow_shared_among(lambda E, context: len(context) ** 2),
+                "You divided by the context's length twice. The mean brings in that factor once.",
+            ),
+            Mistake(
+                lambda E, context, v, s, alpha: _cbow(E, context, v, s, alpha / len(s)),
+                "Your step is divided by the length of the path or of a vector. "
+                "The nodes' pulls add.",
+            ),
+            Mistake(
+                lambda *arguments: _cbow(*arguments[:-1], arguments[-1] ** 2),
+                "The rate is applied twice. g already holds alpha.",
+            ),
+            Mistake(
+                partial(_cbow_word_by_word, h=lambda E, context, word: E[context].mean(axis=0)),
+                "You found h again after moving a word. Find the change once, before the loop.",
+            ),
+            *variants(
+                "You gave each word its own h, as skip-gram does. "
+                "CBOW has one, the context's mean.",
+                partial(_cbow_word_by_word, h=lambda E, context, word: E[word]),
+                lambda E, context, *rest: (
+                    E + sum(_cbow(E, [word], *rest) - E for word in context) / len(context)
+                ),
+            ),
+            Mistake(
+                lambda E, *rest: _cbow(E, *rest, pool=lambda _, axis: E.mean(axis)),
+                "You averaged the whole table. h is the mean of the context's rows.",
+            ),
+            Mistake(
+                lambda E, *rest: _cbow(E, *rest) - E,
+                "These are the changes. We want the table after them.",
+            ),
+            Mistake(
+                lambda E, *rest: E,
+                "Your table has not changed. `inputs[context]` is a copy, so changing that does "
+                "nothing. Did you write to the table that you return?",
+            ),
         ],
     ),
 ]

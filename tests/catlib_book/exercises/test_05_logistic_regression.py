@@ -92,3 +92,36 @@ def test_nearly_right_answers_fail_for_their_own_reason(name, answer, hint):
     result = check(name, answer)
     assert result.status == "failed"
     assert hint in result.hint
+
+
+def piled_up_nudges(f, W):
+    slopes, nudge = np.zeros(W.shape), np.zeros(W.shape)
+    for index in np.ndindex(W.shape):
+        nudge[index] = 1e-6
+        slopes[index] = (f(W + nudge) - f(W - nudge)) / 2e-6
+    return slopes
+
+
+def last_row_exempt(W, X, labels, rate, l2):
+    errors = special.softmax(X @ W.T, axis=1) - np.eye(len(W))[labels]
+    return W - rate * (errors.T @ X / len(X) + l2 * np.r_[W[:-1], 0 * W[-1:]])
+
+
+def multiplied_units(W, mean, std):
+    return np.c_[W[:, :-1] * std, W @ np.append(-mean / std, 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "hint"),
+    [
+        ("free-weights", 10 * 64, "leave out the biases"),
+        ("free-weights", 650 - 10, "one number from each class"),
+        ("factor-of-two", 2 * 0.25 / 400, "C / N"),
+        ("gradient-check", piled_up_nudges, "pile up"),
+        ("climbing-loss", last_row_exempt, "last row"),
+        ("break-descent", ([1], [2]), "too small"),
+        ("unscaled-features", multiplied_units, "multiplied the weights"),
+    ],
+)
+def test_likely_mistakes_are_named(name, answer, hint):
+    assert hint in check(name, answer).hint

@@ -66,3 +66,18 @@ def test_a_mask_over_positions_repairs_the_leak():
         return near @ inputs[ids] / near.sum(axis=1, keepdims=True)
 
     assert check("cbow-too-good", means).passed
+
+
+@pytest.mark.parametrize(
+    ("join", "hint"),
+    [
+        (lambda left, right, w: left + right, "instead of joining"),
+        (lambda left, right, w: np.r_[left, right[: w - 1]], "one short on the right"),
+    ],
+)
+def test_a_wrong_context_is_named_although_its_mean_is_nan(join, hint):
+    def means(ids, inputs, w):
+        bags = [join(ids[max(0, i - w) : i], ids[i + 1 : i + w + 1], w) for i in range(len(ids))]
+        return [inputs[bag].sum(axis=0) / len(bag) for bag in bags]
+
+    assert hint in check("cbow-too-good", means).hint
