@@ -12,6 +12,8 @@ import sys
 before = set(sys.modules)
 import catlib
 from catlib_book import check
+from catlib_book.exercises import EXERCISES
+assert len(EXERCISES)
 new = {name.partition(".")[0] for name in sys.modules.keys() - before}
 print(*sorted(n for n in new - sys.stdlib_module_names if getattr(sys.modules[n], "__file__", "")))
 """

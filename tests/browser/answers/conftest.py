@@ -1,8 +1,19 @@
+import json
+import os
+
 import pytest
 from playwright.sync_api import expect
 
 PATIENCE = 60_000  # loading Python takes seconds, and far longer on a busy machine
 expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _packages_are_in_the_site(site):
+    sources = json.loads((site / "_static/answers/course.json").read_text())["sources"]
+    if any("://" in address for address in sources.values()):
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("The build could not fetch the page's Python, which takes npm and a network.")
 
 
 class Box:

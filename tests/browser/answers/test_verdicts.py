@@ -46,5 +46,5 @@ def test_every_known_mistake_gets_its_own_hint(reader, served):
         for name, exercise in EXERCISES.items()
         for index, mistake in enumerate(exercise.mistakes)
     }
-    assert {key: got for key, got in found.items() if got != expected[key]} == {}
+    assert not [f"{key}: {got}" for key, got in found.items() if got != expected[key]]
     assert len(found) == len(expected)
