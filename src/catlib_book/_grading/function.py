@@ -74,7 +74,9 @@ class FunctionExercise:
             return actual.error.advice
         if hint := self._known_mistake(cases, attempts, failure) or slip(cases, attempts):
             return hint
-        if trial.expected.error is not None or isinstance(actual.error, BadAnswer):
+        if isinstance(actual.error, BadAnswer):  # the evidence names the rule that was broken
+            return f"In case it helps: {self.hint}"
+        if trial.expected.error is not None:
             return as_guess(self.hint)
         if actual.error is not None:
             return advise(actual.error)
