@@ -25,7 +25,7 @@ class Answer(TypedDict):
 
 
 class Scope:
-    """Fresh globals for one check, so that a verdict never depends on what ran before it."""
+    """Fresh globals for one check, so that a name means the same after a reload."""
 
     def __init__(self, earlier: Sequence[Answer], chapter: Supplies) -> None:
         self._earlier, self._chapter = earlier, chapter

@@ -115,6 +115,14 @@ def test_without_javascript_or_a_server_the_starter_shows(new_reader, site):
     expect(from_disk).to_contain_text("catlib-book read")
 
 
+def test_a_page_whose_scripts_failed_says_so_and_a_plain_field_replaces_a_lost_editor(reader):
+    reader.context.route("**/course.json", lambda route: route.abort(), times=1)
+    reader.context.route("**/prism-code-editor*/**", lambda route: route.abort())
+    box = reader.open().box("smoothing")
+    box.root.get_by_role("link", name="Try again").click()
+    expect(box.text).to_have_value(re.compile("^def my_fit"))
+
+
 def test_python_loads_on_focus_and_a_failed_download_can_be_retried(reader):
     requested = []
     reader.context.on("request", lambda request: requested.append(request.url))

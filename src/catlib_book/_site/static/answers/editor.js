@@ -33,9 +33,10 @@ export async function loadEditor(folder) {
       load("extensions/commands/index.js"),
       load("languages/python.js"),
       load("prism/languages/python.js"),
-      new Promise((onload, onerror) =>
-        document.head.append(Object.assign(style, { onload, onerror })),
-      ),
+      new Promise((onload, onerror) => {
+        document.head.append(Object.assign(style, { onload, onerror }));
+        setTimeout(onerror, 20_000); // a blocked CDN may never answer
+      }),
     ]);
     return (text, onEdit) => makeCodeEditor(core, commands, text, onEdit);
   } catch {

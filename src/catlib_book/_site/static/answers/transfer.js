@@ -89,7 +89,7 @@ async function readAnswers(file) {
   }
   if (data.version !== store.VERSION) {
     throw new Error(
-      `it has format version ${data.version}, and this book reads version ${store.VERSION}`,
+      `it has format version ${JSON.stringify(data.version)}, and this book reads version ${store.VERSION}`,
     );
   }
   const answers = new Map(Object.entries(data.answers));
