@@ -64,6 +64,12 @@ def _decode_cases() -> list[Case]:
     ]
 
 
+_ONE_IS_ENOUGH = (
+    "One bad label, on either side, must be enough. If you use `any`, compare first: "
+    "`labels.any() < 0` is never true."
+)
+
+
 def _guard_cases() -> list[Case]:
     return [
         *_encode_cases()[:3],
@@ -434,13 +440,13 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(
                 lambda y, c: np.eye(c)[y],
-                "No test of yours stopped this -1, and NumPy read it as the last class. One bad "
-                "label, on either side, must be enough.",
+                "No test of yours stopped this -1, and NumPy read it as the last class. "
+                + _ONE_IS_ENOUGH,
             ),
             Mistake(
                 lambda y, c: y[:, np.newaxis] == np.arange(c),
-                "The bad label became a row of zeros, and no test of yours stopped it. One bad "
-                "label, on either side, must be enough.",
+                "The bad label became a row of zeros, and no test of yours stopped it. "
+                + _ONE_IS_ENOUGH,
             ),
             *_faulty_guard(
                 "-1 is refused, but it is not the only negative number.",

@@ -157,7 +157,10 @@ def _jacobian_product(p: Any, g: Any) -> Any:
 
 def _square_arrays_used(function: Function) -> int:
     C = 1000
-    return peak_bytes(lambda: function(np.full(C, 1 / C), np.ones(C))) // (8 * C * C)
+    peak = peak_bytes(lambda: function(np.full(C, 1 / C), np.ones(C)))
+    if peak >= 8 * C * C:
+        raise BadAnswer(f"You held {peak / 1e6:.0f} MB at once, enough for such an array.")
+    return 0
 
 
 def _backward_cases() -> list[Case]:
@@ -174,7 +177,6 @@ def _backward_cases() -> list[Case]:
             "1,000 classes\nthe memory used, in arrays of 1,000 × 1,000",
             _square_arrays_used,
             Attempt(0),
-            actual_label="Your function used",
         ),
     ]
 
@@ -605,7 +607,8 @@ EXERCISES: list[Exercise] = [
             Mistake(lambda p, g: p * g - p @ g, "In the second term, pᵀ g still multiplies p."),
             Mistake(
                 _jacobian_product,
-                "The values are right, but you built the matrix. Which product can you do first?",
+                "The values are right, but you built a C × C matrix. Which product can you do "
+                "first?",
             ),
             Mistake(
                 lambda p, g: g - p @ g,

@@ -110,12 +110,13 @@ def _best_first(
     *,
     hasty: bool = False,
     right: Function = lambda left: 1 - left,
+    extra_leaves: int = 0,
 ) -> list[int]:
     """Keep opening the waiting node whose turns have the lowest `rank`.
 
     A `hasty` search accepts a leaf as soon as it sees one.
     """
-    V = len(children) + 1
+    V = len(children) + 1 + extra_leaves
     leaves: list[int] = []
     waiting: list[tuple[float, int, list[float]]] = [(0, 2 * V - 2, [])]
     while len(leaves) < k:
@@ -303,6 +304,11 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda v, s, h: _log_p(v, -s, h),
                 "Left and right are swapped. That is a valid model, but not the chapter's.",
+            ),
+            Mistake(
+                lambda v, s, h: log_sigmoid(s * v @ h).sum(),
+                "The signs multiplied the columns of `vectors`, and not its rows. Python reads "
+                "`signs * vectors @ h` from the left, so put the scores in brackets.",
             ),
             Mistake(lambda v, s, h: -_log_p(v, s, h), "That is the loss. We asked for log p."),
             Mistake(lambda v, s, h: _log_p(v, 1, h), "You treated every turn as a left turn."),
@@ -508,7 +514,12 @@ EXERCISES: list[Exercise] = [
                 0.2,
                 0.25,
                 0.3,
+            ),
+            Mistake(
                 1 / 3,
+                "At 1/3 the word would tie with two rivals that share the other branch. But that "
+                "branch can be shared among many small words, and the chapter's example already "
+                "misses a word of 0.4.",
             ),
             *variants(
                 "No word that likely is ever missed, but a smaller number will do. For a word to "
@@ -566,7 +577,8 @@ EXERCISES: list[Exercise] = [
                 "You divided by the number of decisions. The loss is their sum, not their mean.",
             ),
             *variants(
-                "Your step goes uphill. The errors and the direction of the step were right.",
+                "Your step goes uphill. Subtract the rate times each error, which is σ(score) less "
+                "the target.",
                 lambda scores, rows, signs, rate: _step(scores, rows, signs, -rate),
                 partial(_step, pool=lambda errors: -errors[-1]),
             ),
@@ -702,6 +714,10 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 partial(_best_first, right=lambda left: left),
                 "Both children got the chance of turning left. The right child gets the rest.",
+            ),
+            Mistake(
+                partial(_best_first, extra_leaves=-1),
+                "You took V to be the number of rows. A tree has one more leaf than it has rows.",
             ),
         ],
     ),

@@ -48,6 +48,16 @@ def _decode(children: Any, bits: Any, *, extra_leaves: int = 0, restart: bool = 
     return leaves
 
 
+def _decode_a_leaf_short(children: Any, bits: Any) -> list[int]:
+    V, leaves = len(children), []
+    node = 2 * V - 2
+    for bit in bits:
+        if (node := children[node - V][bit]) < V:
+            leaves.append(node)
+            node = 2 * V - 2
+    return leaves
+
+
 def _decode_by_rows(children: Any, bits: Any, after_leaf: Function) -> list[int]:
     V, row, leaves = len(children) + 1, len(children) - 1, []
     for bit in bits:
@@ -347,7 +357,12 @@ EXERCISES: list[Exercise] = [
             *variants(
                 "With a leaf that shallow, the shares 2 to the power -depth would add up to more "
                 "than 1. Add up those of all six leaves again: how much is left?",
-                *(0, 1, 2, 3),
+                *(0, 1, 2),
+            ),
+            Mistake(
+                3,
+                "That would fit if only two leaves had the depth 4, but three do. Add up the "
+                "shares 2 to the power -depth of all six leaves: how much is left?",
             ),
             *variants(
                 "That is too deep: it gives a prefix code, but leaves an inner node with one "
@@ -492,6 +507,10 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 partial(_decode_by_rows, after_leaf=lambda row: 0),
                 "After a leaf you went to the first row. The root's row is the last.",
+            ),
+            Mistake(
+                _decode_a_leaf_short,
+                "You took V to be the number of rows. A tree has one more leaf than it has rows.",
             ),
             Mistake(
                 _decode_losing_bits,

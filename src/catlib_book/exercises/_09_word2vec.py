@@ -627,6 +627,11 @@ EXERCISES: list[Exercise] = [
                 np.log(0.02 / (5 * 0.001**0.75)),
                 "0.001 is already the probability as noise. The power 3/4 applies to the counts.",
             ),
+            Mistake(
+                np.log(0.02 / 5 * 0.001),
+                "You multiplied by the noise probability. It divides, along with k: are the "
+                "brackets round the denominator missing?",
+            ),
             Mistake(np.log(0.02), "That is a log-probability, which this loss does not learn."),
             Mistake(np.log10(4), "That is a logarithm to base 10. A score is a natural logarithm."),
             Mistake(

@@ -35,10 +35,13 @@ def _two_means(
     centre: Function = lambda group: group.mean(axis=0),
     norm: int = 2,
     start: Function = np.copy,
+    on_a_tie: Function = np.zeros_like,
 ) -> Any:
     centres, groups = start(points[:2]), np.full(len(points), -1)
     for _ in range(rounds):
         old, groups = groups, _nearest(points, centres, norm)
+        tied = groups == _nearest(points, centres[::-1], norm)
+        groups[tied] = on_a_tie(old[tied])
         if np.array_equal(old, groups):
             break
         for group in np.unique(groups):
@@ -68,6 +71,9 @@ def _two_means_cases() -> list[Case]:
         case(_two_means, points=[[1.0, 0.1], [1.0, 0.9], [9.0, 0.2], [8.0, 7.0], [9.0, 3.0]]),
         *(case(_two_means, points=rng.normal(size=(n, 2 + n % 3))) for n in range(5, 40, 4)),
         case(_two_means, points=_slow_to_settle()),
+        # A tie in the first round, and one in the second. Neither involves any rounding.
+        case(_two_means, points=[[1.0, 1.0], [3.0, 1.0], [2.0, 1.0]]),
+        case(_two_means, points=[[1.0, 1.0], [3.0, 1.0], [7.0, 1.0]]),
     ]
 
 
@@ -232,6 +238,11 @@ EXERCISES: list[Exercise] = [
             ),
             Mistake(
                 2**-0.2, "That is the other way up. The worse model has the higher perplexity."
+            ),
+            Mistake(
+                2 - 2**-0.2,
+                "The second perplexity is 13% below the first, but that does not put the first "
+                "13% above the second. Divide one by the other, and round only at the end.",
             ),
             Mistake(0.2, "That is the difference in bits. What does it do to 2 to that power?"),
             Mistake(
@@ -411,6 +422,12 @@ EXERCISES: list[Exercise] = [
                 lambda points: 1 - _two_means(points),
                 "The groups are right but swapped. Group 0 grows from the first point, and each "
                 "point goes to the nearer centre.",
+            ),
+            *variants(
+                "A point was equally far from both centres, and you put it in group 1. A tie goes "
+                "to centre 0, in every round.",
+                partial(_two_means, on_a_tie=np.ones_like),
+                partial(_two_means, on_a_tie=lambda old: old == 1),
             ),
             Mistake(_nearest_by_cosine, "You compared directions. Use plain distances here."),
             Mistake(

@@ -183,11 +183,12 @@ def _pour(
     *,
     gift: Function = lambda own: 1 - own,
     queue_for: Function = lambda height, short, tall: short if height < 1 else tall,
+    go_on: Function = lambda short, tall: short and tall,
 ) -> Any:
     """Fill each short column from a tall one, which loses `gift(the short one's height)`."""
     heights, own, alias = len(p) * p, np.ones(len(p)), np.arange(len(p))
     short, tall = list(np.flatnonzero(heights < 1)), list(np.flatnonzero(heights >= 1))
-    while short and tall:
+    while go_on(short, tall):
         taker, donor = order(short, tall, heights.item)
         short.remove(taker)
         tall.remove(donor)
@@ -288,7 +289,10 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             Mistake(0.1, "Heating first narrows every gap, so more tokens pass the same test."),
             Mistake(0.05, "Temperature divides a logarithm. What does that do to the ratio?"),
-            Mistake(0.1**0.5, "That keeps fewer tokens. Heating first keeps more."),
+            Mistake(
+                0.1**0.5,
+                "You took the square root, which keeps fewer tokens. Heating first keeps more.",
+            ),
             Mistake(
                 0.2,
                 "Temperature does not scale the fraction. It scales the gap between logits.",
@@ -563,6 +567,17 @@ EXERCISES: list[Exercise] = [
                 "it back on the list where it belongs.",
                 *_pourings(queue_for=lambda height, short, tall: []),
                 *_pourings(queue_for=lambda height, short, tall: short if height < 1 else []),
+            ),
+            *variants(
+                "A donor that has become short is never filled. Put it on the list of short "
+                "columns.",
+                # When the tallest always gives, this looks just like leaving it among the tall.
+                *_pourings(queue_for=lambda height, short, tall: [] if height < 1 else tall)[:3],
+            ),
+            *variants(
+                "You looked for a donor when none was left. Rounding can leave the last column a "
+                "hair below 1, so stop as soon as either list is empty.",
+                *_pourings(go_on=lambda short, tall: short),
             ),
             Mistake(
                 lambda p: (1 - _pour(p)[0], _pour(p)[1]),

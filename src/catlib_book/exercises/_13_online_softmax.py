@@ -58,6 +58,11 @@ def _merge_with(total: Function, m1: float, s1: float, m2: float, s2: float) -> 
     return m, total(m, m1, s1, m2, s2) if s1 + s2 else 0
 
 
+def _merge_as_rests(m1: float, s1: float, m2: float, s2: float) -> Any:
+    (low, s_low), (m, s) = sorted([(m2, s2), (m1, s1)], key=lambda summary: summary[0])
+    return m, s + (1 + s_low) * np.exp(low - m) if s_low else s
+
+
 def _merge_backwards(m1: float, s1: float, m2: float, s2: float) -> Any:
     m = max(m1, m2)
     return m, s1 * np.exp(m - m1) + s2 * np.exp(m - m2)
@@ -405,6 +410,17 @@ def _loss_without_offset(chunks: Any, label: int) -> Any:
     return np.logaddexp(0, rivals - found[-1])
 
 
+def _loss_counting_rivals(chunks: Any, label: int) -> Any:
+    """Advance by the length of each chunk after the true logit has been taken out of it."""
+    true, rivals, start = np.nan, -np.inf, 0
+    for logits in chunks:
+        is_true = start + np.arange(len(logits)) == label
+        true = logits[is_true][0] if is_true.any() else true
+        rivals = np.logaddexp.reduce(logits[~is_true], initial=rivals)
+        start += np.sum(~is_true)
+    return np.logaddexp(0, rivals - true)
+
+
 def _lse_by_hand(logits: Any) -> Any:
     return logits.max() + np.log(np.exp(logits - logits.max()).sum(keepdims=True))
 
@@ -570,6 +586,11 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 lambda m1, s1, m2, s2: (max(m1, m2), s1 * np.exp(m1) + s2 * np.exp(m2)),
                 "That is the unshifted sum, which can overflow. s is measured against m.",
+            ),
+            Mistake(
+                _merge_as_rests,
+                "You added 1 to the sum that you rescaled. That suits `rest`, which leaves out the "
+                "largest term, but s holds that term already.",
             ),
             Mistake(
                 _merge_backwards,
@@ -856,6 +877,11 @@ EXERCISES: list[Exercise] = [
             Mistake(
                 partial(_loss_from, lambda true, rivals: np.log1p(rivals - true)),
                 "`log1p` was given the log-odds. It needs the odds themselves.",
+            ),
+            Mistake(
+                _loss_counting_rivals,
+                "The label ends its chunk, and you found it again at the start of the next. Count "
+                "a chunk's length before you take the true logit out.",
             ),
             Mistake(
                 _loss_without_offset,

@@ -59,3 +59,12 @@ def test_a_near_miss_fails_for_its_own_reason(name, answer, words):
     result = check(name, answer)
     assert result.status == "failed"
     assert words in result.hint
+
+
+def test_a_guard_that_calls_any_before_comparing_is_told_the_order():
+    def encode(labels, n_classes):
+        if labels.any() < 0 or labels.any() >= n_classes:
+            raise ValueError
+        return labels[:, None] == np.arange(n_classes)
+
+    assert "compare first" in check("label-minus-one", encode).hint

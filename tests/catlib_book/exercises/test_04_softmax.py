@@ -107,3 +107,12 @@ def test_how_cold_is_where_the_worst_case_reaches_99_per_cent():
     worst = np.r_[1.0, np.zeros(50_256)]
     T = optimize.brentq(lambda T: special.softmax(worst / T)[0] - 0.99, 0.01, 1)
     assert check("how-cold", T).passed
+
+
+@pytest.mark.parametrize("n_matrices", [1, 2, 4])
+def test_building_any_number_of_square_matrices_is_named(n_matrices):
+    def product(p, g):
+        matrices = [np.outer(p, p) for _ in range(n_matrices)]
+        return p * g - matrices[0] @ g
+
+    assert "built a C × C matrix" in check("softmax-backward", product).hint

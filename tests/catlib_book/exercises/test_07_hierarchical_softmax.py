@@ -30,3 +30,37 @@ def test_the_batch_step_follows_the_slope_of_the_summed_loss(solution):
     slope = approx_fprime(scores, lambda a: -log_expit(signs * a[rows]).sum())
     moved = solution("repair-the-batch")(scores, rows, signs, 1.0)
     np.testing.assert_allclose(moved, scores - slope, atol=1e-6)
+
+
+def test_signs_that_multiply_the_columns_are_named():
+    assert "brackets" in check("flipped-sign", lambda v, s, h: log_expit(s * v @ h).sum()).hint
+
+
+def test_an_uphill_step_is_not_told_that_its_direction_is_right():
+    def step(scores, rows, signs, rate):
+        errors = np.exp(log_expit(scores[rows])) - (signs > 0)
+        return scores + rate * np.bincount(rows, errors, len(scores))
+
+    hint = check("repair-the-batch", step).hint
+    assert "uphill" in hint
+    assert "right" not in hint
+
+
+def test_a_search_that_counts_rows_as_leaves_is_named():
+    def search(children, p_left, k):
+        V, leaves = len(children), []
+        waiting = [(1.0, 2 * V - 2)]
+        while len(leaves) < k:
+            *waiting, (p, node) = sorted(waiting)
+            if node < V:
+                leaves.append(node)
+            else:
+                left = p_left(node - V)
+                waiting += zip((p * left, p * (1 - left)), children[node - V], strict=True)
+        return leaves
+
+    assert "number of rows" in check("tree-top-k", search).hint
+
+
+def test_a_tie_of_three_words_is_named():
+    assert "two rivals" in check("greedy-descent", 0.333).hint

@@ -82,3 +82,20 @@ def test_a_shallow_tree_is_shown_where_its_chain_breaks():
     trouble = dict(result.details)["The trouble"]
     assert "weight of 3, so the next two, 2 and 3," in trouble
     assert "On a tie" in trouble
+
+
+def test_a_decoder_that_counts_rows_as_leaves_is_named():
+    def decode(children, bits):
+        V = len(children)
+        node = root = 2 * V - 2
+        for bit in bits:
+            node = children[node - V, bit]
+            if node < V:
+                yield node
+                node = root
+
+    assert "number of rows" in check("huffman-decode", decode).hint
+
+
+def test_a_leaf_left_out_of_the_budget_is_named():
+    assert "only two leaves" in check("kraft", -np.log2(1 - 1 / 2 - 2 / 8 - 2 / 16)).hint

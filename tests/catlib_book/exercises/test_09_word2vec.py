@@ -81,3 +81,7 @@ def test_a_wrong_context_is_named_although_its_mean_is_nan(join, hint):
         return [inputs[bag].sum(axis=0) / len(bag) for bag in bags]
 
     assert hint in check("cbow-too-good", means).hint
+
+
+def test_a_denominator_without_brackets_is_named():
+    assert "brackets" in check("negative-optimum", -12.4).hint

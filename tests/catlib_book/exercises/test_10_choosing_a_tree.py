@@ -36,3 +36,30 @@ def test_the_leaked_score_may_be_rounded(answer):
 @pytest.mark.parametrize("answer", [4 + 1 / 17, 4.059])
 def test_a_mean_over_seventeen_branches_is_named(answer):
     assert "17 branches" in check("cluster-on-the-test-set", answer).hint
+
+
+@pytest.mark.parametrize(
+    ("goes_to_1", "right"),
+    [
+        (lambda gap, old: gap > 0, True),
+        (lambda gap, old: gap >= 0, False),
+        (lambda gap, old: np.where(gap == 0, old, gap > 0), False),
+    ],
+    ids=["centre 0", "centre 1", "stays put"],
+)
+def test_a_tie_must_go_to_centre_0_in_every_round(goes_to_1, right):
+    def two_means(points):
+        (first, second), groups = points[:2], np.zeros(len(points), bool)
+        for _ in range(100):
+            gap = ((points - first) ** 2 - (points - second) ** 2).sum(axis=1)
+            groups = goes_to_1(gap, groups)
+            first, second = points[~groups].mean(axis=0), points[groups].mean(axis=0)
+        return groups.astype(int)
+
+    result = check("split-a-node", two_means)
+    assert result.passed == right
+    assert right or "A tie goes" in result.hint
+
+
+def test_a_fall_taken_for_a_rise_is_named():
+    assert "13% below" in check("perplexity", 1.13).hint

@@ -81,3 +81,26 @@ def test_a_nucleus_taken_in_the_given_order_is_another_nucleus():
 def test_dividing_the_noise_is_not_blamed_on_the_logits():
     result = check("gumbel-max", lambda a, u, T: np.argmax(a + gumbel(u) / T, axis=1))
     assert "works backwards" in result.hint
+
+
+@pytest.mark.parametrize("end", [0, -1])
+@pytest.mark.parametrize(("refills", "cause"), [(False, "never filled"), (True, "none was left")])
+def test_a_forgotten_donor_and_a_missing_one_are_named(end, refills, cause):
+    def table(p):
+        heights, own, alias = len(p) * p, np.ones(len(p)), np.arange(len(p))
+        short, tall = list(alias[heights < 1]), list(alias[heights >= 1])
+        while short and (tall or refills):
+            taker, donor = short.pop(end), tall.pop(end)
+            own[taker], alias[taker] = heights[taker], donor
+            heights[donor] -= 1 - heights[taker]
+            if heights[donor] >= 1:
+                tall.append(donor)
+            elif refills:
+                short.append(donor)
+        return own, alias
+
+    assert cause in check("alias-table", table).hint
+
+
+def test_a_root_in_place_of_a_square_is_named():
+    assert "square root" in check("min-p-order", 0.316).hint

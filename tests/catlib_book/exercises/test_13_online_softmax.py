@@ -151,3 +151,25 @@ def test_a_merge_may_not_guard_too_much(solution, is_empty, cause):
         return (m2, 0) if is_empty(m1, m2) else solution("masked-merge")(m1, s1, m2, s2)
 
     assert cause in check("masked-merge", merge).hint
+
+
+def test_merging_sums_as_if_they_were_rests_is_named():
+    def merge(m1, s1, m2, s2):
+        if m1 < m2:
+            return merge(m2, s2, m1, s1)
+        return m1, s1 + (1 + s2) * (np.exp(m2 - m1) if np.isfinite(m2) else 0)
+
+    assert "added 1" in check("masked-merge", merge).hint
+
+
+def test_finding_the_label_twice_is_named():
+    def loss(chunks, label):
+        rivals = -np.inf
+        for chunk in map(list, chunks):
+            if 0 <= label < len(chunk):
+                true = chunk.pop(label)
+            rivals = special.logsumexp([rivals, *chunk])
+            label -= len(chunk)
+        return np.logaddexp(0, rivals - true)
+
+    assert "found it again" in check("tiny-loss", loss).hint
