@@ -1,7 +1,5 @@
 """Grade a learner's answer."""
 
-from difflib import get_close_matches
-
 from catlib_book._grading.result import Result
 from catlib_book.exercises import EXERCISES
 
@@ -25,6 +23,8 @@ def check(exercise_id: str, answer: object) -> Result:
     if not isinstance(exercise_id, str):
         return Result("check", "failed", hint='The name comes first: check("name", answer).')
     if exercise_id not in EXERCISES:
+        from difflib import get_close_matches  # it would delay a page's first verdict
+
         (nearest,) = get_close_matches(exercise_id, EXERCISES, n=1, cutoff=0)
         hint = f'No exercise has this name. The nearest is "{nearest}".'
         return Result(exercise_id, "failed", hint=hint)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from html import escape
 from typing import Literal
 
 Status = Literal["passed", "failed", "not attempted"]
@@ -47,6 +46,8 @@ class Result:
         return "\n".join([*lines, self.hint]).rstrip()
 
     def _repr_html_(self) -> str:
+        from html import escape  # it would delay a page's first verdict
+
         mark, verdict, colour = HEADLINES[self.status]
         details = "".join(
             f'<div style="margin-top:0.4em">{escape(label)}<div style="font-family:monospace;'

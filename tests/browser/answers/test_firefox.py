@@ -1,4 +1,5 @@
 from marionette_driver import Wait
+from marionette_driver.keys import Keys
 
 
 def test_an_answer_is_kept_over_a_reload_and_checked(firefox, served):
@@ -9,7 +10,7 @@ def test_an_answer_is_kept_over_a_reload_and_checked(firefox, served):
     firefox.navigate(f"{served}book/01-categorical.html")
     find(" textarea").clear()
     find(" textarea").send_keys(
-        "def my_sample(p, u):\nreturn np.searchsorted(p.cumsum(), u, 'right')"
+        f"def my_sample(p, u):{Keys.RETURN}return np.searchsorted(p.cumsum(), u, 'right')"
     )
     firefox.refresh()
     assert "\n    return np.searchsorted" in find(" textarea").get_property("value")

@@ -8,7 +8,6 @@ for data in archives:
     with zipfile.ZipFile(io.BytesIO(data.to_bytes())) as archive:
         names = [n for n in archive.namelist() if n.endswith((".py", ".so", ".json", ".npz"))]
         archive.extractall(site.getsitepackages()[0], [n for n in names if "/tests/" not in n])
-import numpy.random
 from catlib_book._page.run import respond
 respond
 `;
