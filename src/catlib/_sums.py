@@ -3,11 +3,10 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from catlib._logits import Axis, class_axes
 from catlib._validation import Floats
-
-_ROWS_AT_ONCE = 4096  # with few classes, an index for every row would outweigh the terms
 
 
 def total(terms: Floats, axis: Axis) -> Floats:
@@ -20,17 +19,37 @@ def total(terms: Floats, axis: Axis) -> Floats:
 
 
 def total_but_largest(terms: Floats, axis: Axis) -> Floats:
-    """Return the sum along `axis`, leaving out one largest term. This may overwrite `terms`."""
+    """Return the sum along `axis`, leaving out one largest term, which must be 1.
+
+    This may overwrite `terms`.
+    """
     rows, shape = _as_rows(terms, axis)
-    for start in range(0, len(rows) if rows.size else 0, _ROWS_AT_ONCE):
-        block = rows[start : start + _ROWS_AT_ONCE]
-        block[np.arange(len(block)), block.argmax(axis=1)] = 0
-    return _row_sums(rows).reshape(shape)
+    if not _are_many_and_short(rows):
+        if rows.size:
+            rows[np.arange(len(rows)), rows.argmax(axis=1)] = 0
+        return _row_sums(rows).reshape(shape)
+    ties = _take_out_ones(rows) - 1
+    sums = _row_sums(rows)
+    sums += ties
+    return sums.reshape(shape)
+
+
+def _take_out_ones(rows: Floats) -> NDArray[np.int8]:
+    """Replace every 1 by 0, and return how many there were in each short row."""
+    ones = (rows == 1).view(np.int8)
+    rows -= ones
+    counts: NDArray[np.int8] = np.einsum("nc->n", ones)
+    return counts
+
+
+def _are_many_and_short(rows: Floats) -> bool:
+    """On such rows NumPy's sum and argmax are slow, and pairwise sums are no more exact."""
+    return bool(rows.shape[1] <= 16 < len(rows))
 
 
 def _row_sums(rows: Floats) -> Floats:
-    many_short = rows.shape[1] <= 16 < len(rows)  # sum is slow on these, and no more exact
-    sums: Floats = np.einsum("nc->n", rows) if many_short else np.add.reduce(rows, axis=1)
+    short = _are_many_and_short(rows)
+    sums: Floats = np.einsum("nc->n", rows) if short else np.add.reduce(rows, axis=1)
     return sums
 
 
