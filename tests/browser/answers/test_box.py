@@ -142,6 +142,12 @@ def test_python_loads_on_focus_and_a_failed_download_can_be_retried(reader):
     assert all(url.startswith((reader.address, "blob:")) for url in requested)
 
 
+def test_python_starts_from_bytecode(chapter):
+    box = chapter.box("inverse-cdf")
+    box.check("import json, os\nprint(json.__file__[-4:], os.path.exists(np.__spec__.cached))")
+    assert ".pyc True" in box.verdict.inner_text()
+
+
 def test_a_site_built_offline_takes_its_packages_from_the_cdn(reader, site):
     folder = site / "_static/answers"
     course = json.loads((folder / "course.json").read_text())

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,16 +51,30 @@ NUMPY = Package(
 
 def fetch(package: Package) -> Path | None:
     """Return the package's archive, or None if it cannot be had here."""
+
+    def download(path: Path) -> None:
+        command = _command(package)
+        subprocess.run(command, cwd=path.parent, capture_output=True, check=True, timeout=300)
+
+    def is_intact(path: Path) -> bool:
+        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == package.sha256
+
+    return cached(package.file, download, is_intact)
+
+
+def cached(
+    name: str, make: Callable[[Path], None], is_good: Callable[[Path], bool] = Path.is_file
+) -> Path | None:
+    """Return a file of the cache, made if need be, or None if the program that makes it fails."""
     try:
-        cached = user_cache_path("catlib-book", ensure_exists=True) / package.file
-        if not _is_intact(cached, package):
-            with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
-                command = _command(package)
-                subprocess.run(command, cwd=scratch, capture_output=True, check=True, timeout=300)
-                Path(scratch, package.file).replace(cached)
+        path = user_cache_path("catlib-book", ensure_exists=True) / name
+        if not is_good(path):
+            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+                make(Path(scratch, name))
+                Path(scratch, name).replace(path)
     except (OSError, subprocess.SubprocessError):
         return None
-    return cached if _is_intact(cached, package) else None
+    return path if is_good(path) else None
 
 
 def _command(package: Package) -> list[str]:
@@ -73,7 +88,3 @@ def _command(package: Package) -> list[str]:
     )
     pin = f"{package.name}=={package.version}"
     return [sys.executable, "-m", "pip", "download", pin, *options.split()]
-
-
-def _is_intact(path: Path, package: Package) -> bool:
-    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == package.sha256

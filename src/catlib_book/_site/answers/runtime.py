@@ -15,7 +15,8 @@ from sphinx.application import Sphinx
 
 from catlib_book._course.fingerprint import INDEX, fingerprint
 from catlib_book._course.pages import chapters
-from catlib_book._site.answers.downloads import EDITOR, NUMPY, PYODIDE, Package, fetch
+from catlib_book._site.answers.bytecode import add_bytecode
+from catlib_book._site.answers.downloads import CDN, EDITOR, NUMPY, PYODIDE, Package, fetch
 from catlib_book._site.answers.outline import read_chapter
 
 PYODIDE_FILES = (
@@ -35,6 +36,9 @@ def copy_into_site(app: Sphinx, error: Exception | None) -> None:
     index.parent.mkdir(parents=True, exist_ok=True)
     _pack_python(index.with_name("course.zip"))
     sources = {"course": f"course.zip?v={built_from}", **copy_packages(index.parent)}
+    pyodide, numpy = (index.parent / sources[key] for key in ("pyodide", "numpy"))
+    if not (sources["pyodide"].startswith(CDN) or sources["numpy"].startswith(CDN)):
+        add_bytecode(pyodide.resolve(), numpy, index.with_name("course.zip"))
     course = {"fingerprint": built_from, "sources": sources, "chapters": _chapters()}
     index.write_text(json.dumps(course), encoding="utf-8")
 

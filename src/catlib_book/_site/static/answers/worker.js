@@ -6,7 +6,7 @@ const INSTALL = `
 import io, site, zipfile
 for data in archives:
     with zipfile.ZipFile(io.BytesIO(data.to_bytes())) as archive:
-        names = [n for n in archive.namelist() if n.endswith((".py", ".so", ".json", ".npz"))]
+        names = [n for n in archive.namelist() if n.endswith((".py", ".pyc", ".so", ".json", ".npz"))]
         archive.extractall(site.getsitepackages()[0], [n for n in names if "/tests/" not in n])
 from catlib_book._page.run import respond
 respond

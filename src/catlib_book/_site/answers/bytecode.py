@@ -1,0 +1,58 @@
+"""Compile ahead what the page's Python imports as it starts, which halves the first wait.
+
+Only that Python can write its own bytecode, so Node runs it. The page works without this step.
+"""
+
+import subprocess
+import zipfile
+from pathlib import Path
+
+from catlib_book._site.answers.downloads import NUMPY, PYODIDE, cached
+
+RUN_IN_PYODIDE = """
+import { readFileSync, writeFileSync } from "node:fs";
+const [loader, program, output, ...archives] = process.argv.slice(1);
+const pyodide = await (await import(loader)).loadPyodide();
+for (const archive of archives) pyodide.unpackArchive(new Uint8Array(readFileSync(archive)), "zip");
+pyodide.runPython(program);
+writeFileSync(output, pyodide.FS.readFile("/bytecode.zip"));
+"""
+
+# A zip is searched for x.pyc beside x.py, and a folder for it in __pycache__.
+COMPILE = """
+import importlib.util, marshal, os, sys, zipfile
+import numpy.random, catlib_book._page.run
+
+with zipfile.ZipFile("/bytecode.zip", "w") as archive:
+    for spec in {m.__spec__.name: m.__spec__ for m in sys.modules.values() if m.__spec__}.values():
+        if not str(spec.origin).endswith(".py") or spec.name.startswith("catlib"):
+            continue
+        source = spec.loader.get_data(spec.origin)
+        is_numpy = spec.name.startswith("numpy")
+        name = os.path.relpath(spec.cached) if is_numpy else spec.origin.split(".zip/")[1] + "c"
+        checked_against_source = (3).to_bytes(4, "little") + importlib.util.source_hash(source)
+        code = marshal.dumps(compile(source, spec.origin, "exec"))
+        archive.writestr(name, importlib.util.MAGIC_NUMBER + checked_against_source + code)
+"""
+
+
+def add_bytecode(pyodide: Path, numpy: Path, course: Path) -> None:
+    """Add the standard library's bytecode to its own archive, and NumPy's to the course's."""
+
+    def compile_into(output: Path) -> None:
+        loader = (pyodide / "pyodide.mjs").as_uri()
+        node = "node", "--input-type=module", "--eval", RUN_IN_PYODIDE
+        command = [*node, loader, COMPILE, str(output), str(numpy), str(course)]
+        subprocess.run(command, capture_output=True, check=True, timeout=300)
+
+    path = cached(f"bytecode-{PYODIDE.version}-{NUMPY.version}.zip", compile_into)
+    if path is None:
+        return
+    with (
+        zipfile.ZipFile(path) as bytecode,
+        zipfile.ZipFile(pyodide / "python_stdlib.zip", "a") as standard_library,
+        zipfile.ZipFile(course, "a") as packages,
+    ):
+        for name in bytecode.namelist():
+            target = packages if name.startswith("numpy/") else standard_library
+            target.writestr(zipfile.ZipInfo(name), bytecode.read(name), zipfile.ZIP_DEFLATED)
