@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 NOTEBOOKS ?= $(wildcard book/*.ipynb book/solutions/*.ipynb)
 BENCHMARKS ?= accuracy softmax decoding regression trees page word2vec word2vec_compile \
-	word2vec_quality word2vec_reading word2vec_scaling word2vec_step
+	word2vec_reading word2vec_scaling word2vec_step
 
 .PHONY: read book test check-scripts bench lab refresh
 
