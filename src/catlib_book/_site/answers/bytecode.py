@@ -1,4 +1,4 @@
-"""Compile ahead what the page's Python imports as it starts, which halves the first wait.
+"""Compile ahead what the page's Python imports as it starts, which shortens the first wait.
 
 Only that Python can write its own bytecode, so Node runs it. The page works without this step.
 """
