@@ -14,7 +14,7 @@ read: .venv/installed
 
 book: .venv/installed
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going --quiet
-	@echo "Open file://$(CURDIR)/_build/html/index.html"
+	@echo "Open file://$(CURDIR)/_build/html/index.html, or use make read to answer in the page."
 
 test: .venv/installed-dev check-scripts
 	$(BIN)/ruff check .
