@@ -2,10 +2,11 @@
 
 import re
 from contextlib import suppress
-from symtable import symtable
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, String
+
+from catlib_book._page.names import defined
 
 CALL = re.compile(r"""\bcheck\(\s*(?:exercise_id\s*=\s*)?["']([\w-]+)["']""")
 REMARKS = {Comment.Hashbang, Comment.Single, String.Doc}
@@ -27,6 +28,5 @@ def exercises_checked(source: str) -> list[str]:
 def names_defined(source: str) -> set[str]:
     """Return the names that a cell leaves for later cells."""
     with suppress(SyntaxError, ValueError):
-        symbols = symtable(source, "cell", "exec").get_symbols()
-        return {symbol.get_name() for symbol in symbols if symbol.is_local()}
+        return defined(source)
     return set()

@@ -134,9 +134,14 @@ def shorten(text: str, longest: int = LONGEST_TEXT) -> str:
     return text if len(text) <= longest else text[:longest] + " …"
 
 
+def name_and_message(error: BaseException) -> str:
+    """Return what the last line of a traceback would say."""
+    return f"{type(error).__name__}: {describe(error)}"
+
+
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> tuple[str, str]:
     """Label an exception, and show the last line that it passed in the learner's `namespace`."""
-    label, text = "Your code raised", f"{type(error).__name__}: {describe(error)}"
+    label, text = "Your code raised", name_and_message(error)
     if isinstance(error, Stopped):
         label, text = "Your code was stopped", str(error)
     steps = traceback.walk_tb(error.__traceback__)
@@ -152,6 +157,6 @@ def advise(error: BaseException) -> str:
     """Say what an exception usually means, or else how to find out."""
     if isinstance(error, Stopped):
         return error.advice
-    text = f"{type(error).__name__}: {describe(error)}"
+    text = name_and_message(error)
     usual = (advice for words, advice in ADVICE.items() if words in text)
     return next(usual, "Print the values that this line uses, just before it, and check again.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from catlib_book._grading.attempt import as_real_array, attempt, describe
+from catlib_book._grading.attempt import as_real_array, attempt, describe, name_and_message
 from catlib_book._grading.mistake import BadAnswer, Function, Mistake
 from catlib_book._grading.result import Result
 
@@ -61,8 +61,7 @@ class BreakExercise:
         if run.error is None:
             details.append(("The faulty code returned", describe(run.value)))
         else:
-            raised = f"{type(run.error).__name__}: {describe(run.error)}"
-            details.append(("The faulty code raised", raised))
+            details.append(("The faulty code raised", name_and_message(run.error)))
         if self.right:
             details.append(("The right result is", describe(self.right(*deepcopy(arguments)))))
         hint = self.judge(run.value if run.error is None else run.error, *arguments)

@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 from catlib_book._course.pages import chapters
 from catlib_book._site.answers.outline import ANSWER_CELL, Chapter, read_chapter
 from catlib_book._site.answers.supplies import Supplier, printed_code
+from catlib_book._site.doctrees import html
 
 
 def mark_answer_cells(app: Sphinx, doctree: nodes.document) -> None:
@@ -22,11 +23,11 @@ def mark_answer_cells(app: Sphinx, doctree: nodes.document) -> None:
         is_code = cell.get("nb_element") == "cell_code"
         if is_code and source and (answer := ANSWER_CELL.fullmatch(source.astext())):
             place = cell.parent.index(cell)
-            cell.parent.insert(place + 1, _html("</div>"))
+            cell.parent.insert(place + 1, html("</div>"))
             opening = f'data-exercise="{escape(answer["id"])}" data-status="not attempted"'
-            cell.parent.insert(place, _html(f'<div class="catlib-answer" {opening}>'))
+            cell.parent.insert(place, html(f'<div class="catlib-answer" {opening}>'))
     data = json.dumps(page_data(read_chapter(path))).replace("<", "\\u003c")
-    doctree += _html(f'<script type="application/json" id="catlib-chapter">{data}</script>')
+    doctree += html(f'<script type="application/json" id="catlib-chapter">{data}</script>')
 
 
 def page_data(chapter: Chapter) -> dict[str, Any]:
@@ -44,7 +45,3 @@ def page_data(chapter: Chapter) -> dict[str, Any]:
         for exercise in chapter.exercises
     ]
     return {"exercises": exercises, "supplies": supplier.for_chapter()}
-
-
-def _html(markup: str) -> nodes.raw:
-    return nodes.raw("", markup, format="html")
