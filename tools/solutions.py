@@ -28,7 +28,7 @@ def page_exercises() -> dict[str, Exercise]:
 
 def definitions(path: Path) -> dict[str, str]:
     """Return the statement that first defines each name of a notebook."""
-    nodes = ast.parse("\n".join(read_chapter(path).code)).body
+    nodes = ast.parse("\n".join(read_chapter(path).code.values())).body
     return {name: code for code in map(ast.unparse, reversed(nodes)) for name in defined(code)}
 
 
@@ -36,7 +36,7 @@ def functions_of(path: Path, exercise: str = "") -> dict[str, Any]:
     """Run only the imports and functions of a notebook, and of one exercise's statement."""
     chapter, names = read_chapter(path), dict[str, Any]()
     listings = [code for e in chapter.exercises if e.id == exercise for code in printed_code(e)]
-    for node in ast.parse("\n".join(chapter.code + listings)).body:
+    for node in ast.parse("\n".join([*chapter.code.values(), *listings])).body:
         if isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef):
             exec(ast.unparse(node), names)
     return names

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name == "figures":  # `check` does without it, and the page lacks it
+        if name == "figures":  # `check` does without it
             return import_module("catlib_book.figures")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -15,19 +15,33 @@ def needed(source: str) -> set[str]:
     """Return the names that `source` reads before it has bound them."""
     wanted: set[str] = set()
     bound: set[str] = set()
-    for statement in ast.parse(source).body:
-        text = ast.unparse(statement)
+    for step in _steps(ast.parse(source).body):
+        text = ast.unparse(ast.fix_missing_locations(step))
         read = set(_globals_read(symtable.symtable(text, "", "exec")))
-        match statement:
+        match step:
             case ast.FunctionDef() | ast.ClassDef():  # its body runs later
                 read -= defined(source)
             case ast.AugAssign(target=ast.Name(id=name)):
                 read.add(name)
-            case ast.For() | ast.With() | ast.Try():
+            case ast.With() | ast.Try():
                 read -= defined(text)
         wanted |= read - bound
         bound |= defined(text)
     return wanted
+
+
+def _steps(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Open up loops and branches, so that `x = f(x)` within one is seen to need an earlier x."""
+    for statement in body:
+        match statement:
+            case ast.For(target, sequence, inner, otherwise):
+                yield from _steps([ast.Assign([target], sequence), *inner, *otherwise])
+            case ast.While(test, inner, otherwise) | ast.If(test, inner, otherwise):
+                yield from _steps([ast.Expr(test), *inner, *otherwise])
+            case ast.With([ast.withitem(manager, None)], inner):
+                yield from _steps([ast.Expr(manager), *inner])
+            case _:
+                yield statement
 
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:

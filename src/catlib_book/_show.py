@@ -35,13 +35,18 @@ def show(*definitions: Callable[..., Any] | str, helpers: bool = False) -> "Mark
     """
     from IPython.display import Markdown  # slow to import, and absent from the page's Python
 
+    source = listing(*definitions, helpers=helpers)
+    fence = "```" + max(re.findall("`+", source), key=len, default="")
+    return Markdown(f"{fence}python\n{source}\n{fence}")
+
+
+def listing(*definitions: Callable[..., Any] | str, helpers: bool = False) -> str:
+    """Return the text that `show` displays."""
     listed = [_look_up(item) if isinstance(item, str) else item for item in definitions]
     if helpers:
         for definition in listed:  # grows as it goes, to reach the helpers' own helpers
             listed += [helper for helper in _helpers_of(definition) if helper not in listed]
-    source = "\n\n\n".join(_without_docstrings(definition) for definition in listed)
-    fence = "```" + max(re.findall("`+", source), key=len, default="")
-    return Markdown(f"{fence}python\n{source}\n{fence}")
+    return "\n\n\n".join(_without_docstrings(definition) for definition in listed)
 
 
 def _look_up(name: str) -> Callable[..., Any]:

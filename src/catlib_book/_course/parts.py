@@ -118,6 +118,6 @@ class Chapter:
         return f"{self.number}. {title}" if self.number.isdigit() else title
 
     @property
-    def code(self) -> list[str]:
-        """The text's own code, without the answer cells and the assertions."""
-        return [cell.source for cell in self.cells if cell.role in ("code", "drawing")]
+    def code(self) -> dict[str, str]:
+        """The text's own code by its cell, without the answer cells and the assertions."""
+        return {cell.id: cell.source for cell in self.cells if cell.role in ("code", "drawing")}

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from types import ModuleType
 
@@ -44,13 +44,18 @@ NOT_PYTHON = {
 
 
 def unreadable(name: str, error: SyntaxError | ValueError) -> Verdict:
+    text, hint = syntax_slip(error)
+    return Verdict(name, "failed", (("Python cannot read your code", text),), hint)
+
+
+def syntax_slip(error: SyntaxError | ValueError) -> tuple[Message | str, str]:
+    """Return what is wrong and where, and a hint."""
     text: Message | str = shorten(str(getattr(error, "msg", error)))
     line = ""
     if isinstance(error, SyntaxError) and error.lineno:
         line = (error.text or "").strip()
         text = at_line(text, error.lineno, line)
-    hint = next(hint for sign, hint in NOT_PYTHON.items() if re.search(sign, line))
-    return Verdict(name, "failed", (("Python cannot read your code", text),), hint)
+    return text, next(hint for sign, hint in NOT_PYTHON.items() if re.search(sign, line))
 
 
 def in_fairness(verdict: Verdict, scope: Scope) -> Verdict:
@@ -72,7 +77,7 @@ def _excuse(verdict: Verdict, scope: Scope) -> Phrase:
     error = verdict.error
     if isinstance(error, OutOfTime):
         return verdict.hint
-    for target in attributes_set(scope):
+    for target in attributes_set(scope.ran):
         if isinstance(scope.names.get(target.partition(".")[0]), ModuleType):
             return Message(CHANGED, target=target)
     if isinstance(error, NameError) and error.name in scope.excuses:
@@ -84,9 +89,9 @@ def _excuse(verdict: Verdict, scope: Scope) -> Phrase:
     return Joined(Message(IN_DOUBT, origin=scope.doubts[0]), verdict.hint) if scope.doubts else ""
 
 
-def attributes_set(scope: Scope) -> Iterator[str]:
+def attributes_set(sources: Iterable[str]) -> Iterator[str]:
     """Yield each `x.y` that the reader's code may have changed, since `x` may outlive the check."""
-    for code in scope.ran:
+    for code in sources:
         for node in ast.walk(ast.parse(code)):
             match node:
                 case ast.Attribute(ast.Name("self")):

@@ -65,7 +65,7 @@ def respond(
     finally:
         Printed.listener = None
     offer = OFFERS.get(type(verdict.error), "") if verdict.status == "undecided" else ""
-    outcome = {"printed": printed, "offer": offer, "spoilt": any(attributes_set(scope))}
+    outcome = {"printed": printed, "offer": offer, "spoilt": any(attributes_set(scope.ran))}
     return json.dumps(asdict(verdict.in_words()) | outcome)
 
 

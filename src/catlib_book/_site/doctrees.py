@@ -1,6 +1,7 @@
 """Questions about the parts of a parsed page, which several of the site's steps ask."""
 
 import ast
+import json
 from collections.abc import Iterator
 
 from docutils import nodes
@@ -36,3 +37,9 @@ def parsed(cell_source: nodes.Node) -> ast.Module:
 
 def html(markup: str) -> nodes.raw:
     return nodes.raw("", markup, format="html")
+
+
+def as_script(id: str, data: object) -> str:
+    """Return an element from which the page's scripts can read some data."""
+    text = json.dumps(data).replace("<", "\\u003c")
+    return f'<script type="application/json" id="{id}">{text}</script>'

@@ -47,6 +47,8 @@ def stamp_parts(app: Sphinx, doctree: nodes.document) -> None:
 
     for cell in chapter.cells:
         stamp(cell.id, is_headed, (s for s in chapter.sections if s.cell == cell.id))
+        for node in filter(_is_code_cell, in_cell[cell.id]):
+            node["cell"] = cell.id
         if cell.role == "optional":
             stamp(cell.id, _is_in_italics, [cell])
     for figure in chapter.figures:

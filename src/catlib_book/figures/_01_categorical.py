@@ -90,10 +90,8 @@ def likelihood_contour(counts: NDArray[np.float64], ratio: float) -> NDArray[np.
 
     The region is convex, so bisection along rays from a point inside it finds the edge.
     """
-    from scipy.special import xlogy  # slow to import
-
-    best = counts / counts.sum()
-    threshold = xlogy(counts, best).sum() + np.log(ratio)
+    best, seen = counts / counts.sum(), counts > 0
+    threshold = counts[seen] @ np.log(best[seen]) + np.log(ratio)
     steps = np.linspace(0, 1, 30, endpoint=False)
     side = np.column_stack([1 - steps, steps, 0 * steps])
     outside = np.vstack([np.roll(side, c, axis=1) for c in range(3)])
@@ -101,7 +99,7 @@ def likelihood_contour(counts: NDArray[np.float64], ratio: float) -> NDArray[np.
     inside = np.tile((1 - nudge) * best + nudge / 3, (len(outside), 1))
     for _ in range(40):
         middle = (inside + outside) / 2
-        likely = xlogy(counts, middle).sum(axis=1, keepdims=True) >= threshold
+        likely = (np.log(middle[:, seen]) @ counts[seen] >= threshold)[:, np.newaxis]
         inside, outside = np.where(likely, middle, inside), np.where(likely, outside, middle)
     return inside
 

@@ -49,6 +49,16 @@ class Slider:
     def __repr__(self) -> str:
         return f"<Slider: {self.label}, {len(self.frames)} positions>"
 
+    def image(self, frame: Frame) -> str:
+        """Return one frame as an SVG file."""
+        return element(
+            "svg",
+            self.background + frame.shapes + self.foreground,
+            xmlns="http://www.w3.org/2000/svg",
+            viewBox=f"0 0 {WIDTH} {self.height}",
+            style="background:white;font:14px sans-serif",
+        )
+
     def _repr_html_(self) -> str:
         frames = "\n".join(
             f'<g class="frame" data-readout="{_as_markup(frame.readout)}"  '

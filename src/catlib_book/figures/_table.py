@@ -20,13 +20,13 @@ class Table:
         columns = [
             [(cell.rjust if numeric else cell.ljust)(max(map(len, column))) for cell in column]
             for column, numeric in zip(
-                zip(self.header, *self.rows, strict=True), self._numeric(), strict=True
+                zip(self.header, *self.rows, strict=True), self.numeric(), strict=True
             )
         ]
         return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
     def _repr_html_(self) -> str:
-        numeric = self._numeric()
+        numeric = self.numeric()
         head = _html_row("th", self.header, numeric)
         body = "\n".join(_html_row("td", row, numeric) for row in self.rows)
         return (
@@ -35,7 +35,7 @@ class Table:
             f"<thead>{head}</thead>\n<tbody>{body}</tbody></table>"
         )
 
-    def _numeric(self) -> list[bool]:
+    def numeric(self) -> list[bool]:
         """Say of each column whether it holds mostly numbers, leaving dashes and blanks aside."""
         columns = [
             [row[c] for row in self.rows if row[c].strip(" -–—")] for c in range(len(self.header))

@@ -1,15 +1,18 @@
-"""A Sphinx extension that lets a reader answer the exercises in the page.
+"""A Sphinx extension that lets a reader answer the exercises, and run the cells, in the page.
 
 The build writes what each exercise needs into its page; `static/answers` does the rest.
 """
 
 from sphinx.application import Sphinx
 
-from catlib_book._site.answers import boxes, runtime
+from catlib_book._site.answers import boxes, cells, runtime
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", boxes.mark_answer_cells)
     app.connect("builder-inited", runtime.copy_into_site)
-    app.add_css_file("answers/answers.css", priority=900)
+    app.connect("doctree-read", cells.mark_cells)
+    app.connect("builder-inited", cells.try_cells)
+    for sheet in "answers/answers.css", "answers/cells/cells.css":
+        app.add_css_file(sheet, priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

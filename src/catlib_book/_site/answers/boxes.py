@@ -1,6 +1,5 @@
 """Mark each answer cell of a chapter, and put in the page what is needed to check it."""
 
-import json
 from html import escape
 from typing import Any
 
@@ -9,7 +8,7 @@ from sphinx.application import Sphinx
 
 from catlib_book._course.parts import Chapter, Exercise
 from catlib_book._site.answers.supplies import Supplier, printed_code
-from catlib_book._site.doctrees import html
+from catlib_book._site.doctrees import as_script, html
 from catlib_book._site.roles import chapter_of, parts_in
 
 
@@ -21,8 +20,7 @@ def mark_answer_cells(app: Sphinx, doctree: nodes.document) -> None:
         cell.parent.insert(place + 1, html("</div>"))
         opening = f'data-exercise="{escape(exercise.id)}" data-status="not attempted"'
         cell.parent.insert(place, html(f'<div class="catlib-answer" {opening}>'))
-    data = json.dumps(page_data(chapter)).replace("<", "\\u003c")
-    doctree += html(f'<script type="application/json" id="catlib-chapter">{data}</script>')
+    doctree += html(as_script("catlib-chapter", page_data(chapter)))
 
 
 def page_data(chapter: Chapter) -> dict[str, Any]:

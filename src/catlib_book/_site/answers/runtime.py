@@ -23,7 +23,7 @@ SOURCES = {
     "editor": f"packages/{EDITOR.folder}/dist/",
     "numpy": f"packages/{NUMPY.folder}/{NUMPY.files[0]}",
 }
-NOT_IN_THE_PAGE = {"_command", "_course", "_pdf", "_site", "figures", "tests"}
+NOT_IN_THE_PAGE = {"_command", "_course", "_pdf", "_site", "tests"}
 
 
 def copy_into_site(app: Sphinx) -> None:
@@ -37,7 +37,11 @@ def copy_into_site(app: Sphinx) -> None:
         if error is None:
             course = {
                 "fingerprint": built_from,
-                "sources": {"course": f"course.zip?v={built_from}", **SOURCES},
+                "sources": {
+                    "course": f"course.zip?v={built_from}",
+                    "data": f"data/NAME?v={built_from}",
+                    **SOURCES,
+                },
                 "lacking": copying.result(),
                 "chapters": _chapters(),
             }

@@ -5,13 +5,13 @@ import builtins
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from catlib_book._course.parts import Chapter, Exercise
 from catlib_book._names import defined, needed
 from catlib_book._site.answers.packing import packed
+from catlib_book._statements import GENERATOR, Statement, statements
 
 LIGHT_LOADERS = {f"catlib_book.load_{name}" for name in ("logits", "logprobs", "tiny_gpt")}
 IN_THE_PAGE = {*sys.stdlib_module_names, "catlib", "mpmath", "numpy", *LIGHT_LOADERS}
@@ -19,21 +19,13 @@ TOO_HEAVY = {"catlib.SoftmaxRegression", "catlib.Word2Vec", "catlib.Vocabulary"}
 BOUND = re.compile(r"(?:^|\bfor )(\w+(?:, \w+)*)(?= = | in )", re.M)  # by `x = 1` or `for x in y`
 
 
-@dataclass(frozen=True)
-class Statement:
-    source: str
-    binds: set[str]
-    changes: set[str]
-    reads: set[str]
-    imports: str = ""
-
-
 class Supplier:
     """The top-level statements of one chapter, and then those that its exercises print."""
 
     def __init__(self, chapter: Chapter) -> None:
         listings = [code for exercise in chapter.exercises for code in printed_code(exercise)]
-        self._statements = [s for code in chapter.code + listings for s in _statements(code)]
+        sources = [*chapter.code.values(), *listings]
+        self._statements = [s for code in sources for s in _statements(code)]
 
     def for_chapter(self) -> dict[str, str | None]:
         """Supply every import and function that the page can run, and list the other names."""
@@ -48,17 +40,17 @@ class Supplier:
     def for_exercise(self, exercise: Exercise) -> dict[str, str | None]:
         """Supply what the statement prints as code, and the names that it sets in backticks."""
         printed = [s for code in printed_code(exercise) for s in _statements(code)]
-        statements = self._statements + printed
+        code = self._statements + printed
         prose = re.sub("```.*?```", "", exercise.statement, flags=re.S)
         snippets = "\n".join(re.findall("`(.+?)`", prose))
         mentioned = re.findall(r"(?<![.\w])\w+", snippets)
         names = [name for s in printed for name in sorted(s.binds)] + mentioned
         own = defined(exercise.starter) | _parameters([exercise.starter, *printed_code(exercise)])
         own |= {name for targets in BOUND.findall(snippets) for name in targets.split(", ")}
-        ours = {name for s in statements if not s.imports for name in s.binds} - own
+        ours = {name for s in code if not s.imports for name in s.binds} - own
         # A chapter may train on the corpus for a minute. A project only cuts its data from it.
         loaders = ("sklearn.datasets", *["catlib_book.load_corpus"] * exercise.is_milestone)
-        return {name: _supply(name, statements, loaders) for name in names if name in ours}
+        return {name: _supply(name, code, loaders) for name in names if name in ours}
 
 
 def printed_code(exercise: Exercise) -> list[str]:
@@ -68,47 +60,29 @@ def printed_code(exercise: Exercise) -> list[str]:
 
 
 def _statements(code: str) -> Iterable[Statement]:
-    for node in ast.parse(code).body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for alias in list(node.names):
-                node.names = [alias]
-                source = ast.unparse(node)
-                yield Statement(source, defined(source), set(), set(), package + alias.name)
-        elif isinstance(node, ast.Try) and isinstance(node.body[0], ast.Import | ast.ImportFrom):
-            yield from _statements(ast.unparse(ast.Module(node.body, [])))  # an optional package
-        else:
-            source = ast.unparse(node)
-            yield Statement(source, defined(source), _changed(node), needed(source))
+    for statement in statements(code):
+        match statement.node:
+            case ast.Try([ast.Import() | ast.ImportFrom(), *_] as body):  # an optional package
+                yield from statements(ast.unparse(ast.Module(body, [])))
+            case _:
+                yield statement
 
 
-def _changed(statement: ast.stmt) -> set[str]:
-    """Find `x[i] = ...`, `x += ...`, a bare `x.method()`, and draws from `rng`."""
-    changed = set()
-    for node in [] if isinstance(statement, ast.FunctionDef) else ast.walk(statement):
-        match node:
-            case (
-                ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name(id=name))))
-                | ast.AugAssign(target=ast.Name(id=name))
-                | ast.Name(id="rng" as name, ctx=ast.Load())
-            ):
-                changed.add(name)
-    return changed
+def _slice(name: str, code: list[Statement]) -> list[Statement]:
+    """Return the statements on which the last value of `name` depends, in order.
 
-
-def _slice(name: str, statements: list[Statement]) -> list[Statement]:
-    """Return the statements on which the last value of `name` depends, in order."""
-    kept: set[int] = set()
+    A function keeps what it called when it was defined, though an exercise prints a faulty version.
+    """
+    kept: set[Statement] = set()
     goals = [name]
     for goal in goals:  # grows, since a function may call one that is defined after it
         wanted = {goal}
-        for index, statement in reversed(list(enumerate(statements))):
-            if wanted & (statement.binds | statement.changes):
-                kept.add(index)
-                wanted = (wanted - statement.binds) | statement.reads | statement.changes
+        for s in reversed(code):
+            if wanted & (s.binds | s.changes | s.reads & {GENERATOR}):
+                kept.add(s)
+                wanted = (wanted - s.binds) | s.reads | s.later | s.changes
         goals += sorted(wanted - set(goals))
-    return [statements[index] for index in sorted(kept)]
+    return [statement for statement in code if statement in kept]
 
 
 def _lacking(cut: list[Statement]) -> list[str]:
@@ -125,9 +99,9 @@ def _program(cut: list[Statement]) -> str | None:
     return None if _lacking(cut) or calls_an_answer else program
 
 
-def _supply(name: str, statements: list[Statement], loaders: tuple[str, ...]) -> str | None:
+def _supply(name: str, code: list[Statement], loaders: tuple[str, ...]) -> str | None:
     """Return a program for `name`, in which what comes from the `loaders` is written out."""
-    cut = _slice(name, statements)
+    cut = _slice(name, code)
     if not _lacking(cut):
         return _program(cut)
     if not all(module.startswith(loaders) for module in _lacking(cut)):
@@ -136,7 +110,7 @@ def _supply(name: str, statements: list[Statement], loaders: tuple[str, ...]) ->
     if not last.source.startswith("def "):
         return _written_out(name, "\n".join(statement.source for statement in cut))
     others = [statement for statement in cut if statement is not last]
-    parts = [_supply(other, others, loaders) for other in sorted(last.reads)]
+    parts = [_supply(other, others, loaders) for other in sorted(last.reads | last.later)]
     return None if None in parts else "\n".join([*filter(None, parts), last.source])
 
 

@@ -4,15 +4,11 @@
 import { say } from "../messages.js";
 import { button, element, withCode } from "../dom.js";
 import { askToPersist, reminder, willBeLost } from "./backup.js";
-import { makeField } from "./editor.js";
-import { drawHistory } from "./history.js";
+import { MODIFIER, makeField } from "./editor.js";
+import { UNDO_LABELS, historyFold, replace } from "./history.js";
 import * as store from "./store.js";
-import { UNSAVED, drawVerdict } from "./verdict.js";
-import { judged, passesAsItStands, replaced } from "./work.js";
-
-const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
-/** @type {Record<string, string | undefined>} */
-const UNDO_LABELS = { reset: say("Undo reset"), import: say("Undo import"), undo: say("Redo") };
+import { NO_PYTHON, UNSAVED, drawVerdict } from "./verdict.js";
+import { judged, passesAsItStands } from "./work.js";
 
 /** @param {Exercise} exercise */
 export const isNumber = (exercise) => exercise.starter === "answer = ...";
@@ -39,13 +35,12 @@ export class Box {
   #loadFailure = "";
   /** @type {(Outcome & { code: string }) | undefined} the last check, if it reached no verdict */
   #undecided;
-  #drawn = { status: "", history: "" };
+  #drawn = "";
 
   #checkButton = button(say("Check"), () => this.#check());
   #stopButton = button(say("Stop"), () => this.#running?.abort());
   #resetButton = button(say("Reset"), () => this.#replace({}, "reset"));
   #undoButton = button("", () => this.#replace(this.#history[0], "undo"));
-  #historyFold = element("details", { class: "catlib-history" });
   #reminder = element("div");
   #status = element("div", { role: "status", class: "catlib-verdict" });
   #activity = element("span", { class: "catlib-activity" });
@@ -66,8 +61,7 @@ export class Box {
     this.python = python;
     this.blank = isNumber(exercise) ? "" : exercise.starter;
     this.editor = (isNumber(exercise) ? makeField : makeEditor)(this.#code, (code) => {
-      const imported = store.load(exercise.id).imported && "edited";
-      if (code !== this.#code) store.update(exercise.id, { code, imported });
+      if (code !== this.#code) store.type(exercise.id, code);
     });
     place.append(this.#layOut());
     this.#listen();
@@ -121,7 +115,11 @@ export class Box {
       this.#note,
       this.#status,
       this.#reminder,
-      this.#historyFold,
+      historyFold(
+        id,
+        (n) => say("Earlier answers ({n})", { n }),
+        (version) => this.#replace(version, "undo"),
+      ),
     );
   }
 
@@ -199,10 +197,8 @@ export class Box {
    */
   #replace(answer, by) {
     if (this.#running) return;
-    const work = store.load(this.exercise.id);
-    const code = work.code === this.blank ? undefined : work.code;
     this.#undecided = undefined;
-    store.update(this.exercise.id, replaced({ ...work, code }, answer, by));
+    replace(this.exercise.id, this.blank, answer, by);
     (this.#undoButton.hidden ? this.#checkButton : this.#undoButton).focus();
   }
 
@@ -225,11 +221,6 @@ export class Box {
     const warning = willBeLost(id) ? UNSAVED : "";
     if (this.#warning.textContent !== warning) this.#warning.textContent = warning;
 
-    this.#historyFold.hidden = !this.#history.length;
-    if (this.#isNew("history", this.#history)) {
-      const restore = (/** @type {Version} */ version) => this.#replace(version, "undo");
-      this.#historyFold.replaceChildren(...drawHistory(this.#history, restore));
-    }
     this.#drawStatus(this.#running ? (loading ? say("Loading Python…") : say("Checking…")) : "");
   }
 
@@ -241,23 +232,15 @@ export class Box {
     this.#note.textContent = edited ? say("You have edited your answer since this verdict.") : "";
 
     // A screen reader reads the status out whenever it is redrawn.
-    if (!this.#isNew("status", waiting || this.#loadFailure || verdict)) return;
+    const before = this.#drawn;
+    this.#drawn = JSON.stringify(waiting || this.#loadFailure || verdict || "");
+    if (this.#drawn === before) return;
     // Holding the height keeps the page from jumping between two verdicts.
     this.#status.style.minHeight = waiting ? `${this.#status.offsetHeight}px` : "";
     if (waiting) this.#status.replaceChildren(element("p", {}, waiting));
     else if (this.#loadFailure) this.#status.replaceChildren(...this.#failureMessage());
     else this.#status.replaceChildren(...(verdict ? drawVerdict(verdict) : []), ...this.#wayOn());
     this.#status.dataset.kind = isShown ? verdict.status : "";
-  }
-
-  /**
-   * @param {"status" | "history"} part
-   * @param {unknown} content
-   */
-  #isNew(part, content) {
-    const before = this.#drawn[part];
-    this.#drawn[part] = JSON.stringify(content ?? "");
-    return this.#drawn[part] !== before;
   }
 
   /** Return what follows a check that reached no verdict. */
@@ -288,12 +271,7 @@ export class Box {
   }
 
   #failureMessage() {
-    if (!this.python.isInTheBook) {
-      const text = say(
-        "This copy of the book was built with no network, so it has no Python to check answers. Yours is saved. Connect, run `catlib-book read` or `make read` again, and reload this page.",
-      );
-      return [element("p", {}, ...withCode(text))];
-    }
+    if (!this.python.isInTheBook) return [element("p", {}, ...withCode(NO_PYTHON))];
     const text = say(
       "Python did not load: {reason}. Your answer is not at fault. Is the network up, or the book's server still running?",
       { reason: this.#loadFailure },

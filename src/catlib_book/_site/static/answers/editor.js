@@ -2,6 +2,8 @@
 /** @import { MakeEditor } from "./types.js" */
 import { element } from "../dom.js";
 
+export const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
+
 /** @type {MakeEditor} */
 export function makeField(text, onEdit) {
   const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };

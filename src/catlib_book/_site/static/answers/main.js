@@ -1,6 +1,7 @@
 /** @import { ChapterData, Course } from "./types.js" */
 import { keepOnDisk } from "./backup.js";
 import { Box } from "./box.js";
+import { addCells } from "./cells/cell.js";
 import { loadEditor } from "./editor.js";
 import { offerNotebook } from "./notebook.js";
 import { address, showProgress, showProgressInSidebar } from "./progress.js";
@@ -35,8 +36,8 @@ export async function main() {
  * @param {Course} course
  * @param {Python} python
  */
-async function addBoxes(chapter, { sources }, python) {
-  const makeEditor = await loadEditor(new URL(sources.editor, import.meta.url));
+async function addBoxes(chapter, course, python) {
+  const makeEditor = await loadEditor(new URL(course.sources.editor, import.meta.url));
   const target = document.querySelector(":target");
   const before = target?.getBoundingClientRect().top;
 
@@ -45,6 +46,7 @@ async function addBoxes(chapter, { sources }, python) {
     if (place instanceof HTMLElement) new Box(place, exercise, chapter, python, makeEditor);
     else addTick(exercise);
   }
+  addCells(course, makeEditor);
 
   // The boxes above a linked exercise have changed height, and Safari does not allow for that.
   if (target && before !== undefined && before >= 0 && before < innerHeight) {

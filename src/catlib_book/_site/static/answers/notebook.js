@@ -1,9 +1,10 @@
 // Download a notebook whose links lead back to this site, with the reader's answers in its cells.
 /** @import { ChapterData, Exercise } from "./types.js" */
 /** @import { Python } from "./python.js" */
-/** @typedef {{ cells: { id: string, source: string | string[] }[] }} Notebook */
+/** @typedef {{ cells: { id: string, source: string | string[], metadata: object }[] }} Notebook */
 import { say } from "../messages.js";
 import { answerTo, isNumber } from "./box.js";
+import { edits } from "./cells/edits.js";
 import { button, element, saveJson } from "../dom.js";
 import { address } from "./progress.js";
 
@@ -25,7 +26,7 @@ export function offerNotebook(chapter, python) {
     pressed.after(waiting);
     const text = await (await fetch(link.href)).text();
     const notebook = JSON.parse(text.replaceAll(SERVED_AT, address("")));
-    saveJson(link.download, await withAnswers(notebook, chapter, python));
+    saveJson(link.download, withEdits(await withAnswers(notebook, chapter, python)));
     waiting.remove();
   };
   link.addEventListener("click", (event) => {
@@ -52,7 +53,17 @@ async function withAnswers(notebook, { exercises, supplies }, python) {
   const filled = await python
     .perform({ call: "with_answers", notebook, answers, chapter: supplies })
     .catch(() => undefined);
-  return filled?.notebook ?? asTyped(notebook, answers);
+  return /** @type {Notebook} */ (filled?.notebook) ?? asTyped(notebook, answers);
+}
+
+/** @param {Notebook} notebook */
+function withEdits(notebook) {
+  const edited = edits();
+  for (const cell of notebook.cells.filter(({ id }) => id in edited)) {
+    cell.source = edited[cell.id];
+    cell.metadata = { tags: ["raises-exception"] }; // so that Run All goes on past it
+  }
+  return notebook;
 }
 
 /**

@@ -7,8 +7,8 @@ const MOST_SECONDS = 20;
 const MOST_REPAIRING_SECONDS = 10;
 const MOST_SILENT_SECONDS = 20; // of a download
 const MOST_STARTING_SECONDS = 120;
-// WebAssembly never gives memory back, so a Python that has grown this large is replaced.
-const MOST_HEAP_BYTES = 300e6;
+
+const stalled = (/** @type {string} */ name) => say("the download of {name} stalled", { name });
 
 export class Python extends EventTarget {
   /** @type {"absent" | "loading" | "ready"} */
@@ -20,14 +20,17 @@ export class Python extends EventTarget {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #sources;
+  #mostBytes;
   #hasFailed = false;
 
   /**
    * @param {Sources} sources
    * @param {string[]} lacking
+   * @param {number} mostBytes WebAssembly never gives memory back, so a larger Python is replaced
    */
-  constructor(sources, lacking = []) {
+  constructor(sources, lacking = [], mostBytes = 300e6) {
     super();
+    this.#mostBytes = mostBytes;
     this.#sources = sources;
     this.isInTheBook = !lacking.includes("pyodide") && !lacking.includes("numpy");
   }
@@ -45,7 +48,7 @@ export class Python extends EventTarget {
       const alarm = new Alarm();
       const awaiting = (/** @type {string | undefined} */ name) =>
         alarm.set(name ? MOST_SILENT_SECONDS : MOST_STARTING_SECONDS, () =>
-          fail(name ? say("the download of {name} stalled", { name }) : say("it never started")),
+          fail(name ? stalled(name) : say("it never started")),
         );
       awaiting("worker.js");
       worker.onerror = () => fail(say("worker.js could not be started"));
@@ -66,7 +69,7 @@ export class Python extends EventTarget {
 
   /**
    * Resolve to the outcome, or to nothing if `stop` came before the code began to run.
-   * Reject if Python cannot be loaded.
+   * Reject if Python, or some data, cannot be loaded.
    * @param {Task} task
    * @param {AbortSignal} stop
    * @returns {Promise<Outcome | undefined>}
@@ -97,7 +100,7 @@ export class Python extends EventTarget {
   #run(worker, task, stop) {
     const [listening, alarm] = [new AbortController(), new Alarm()];
     let [printed, isRepairing] = ["", false];
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       const finish = (/** @type {Outcome} */ outcome) => {
         alarm.clear();
         listening.abort();
@@ -126,6 +129,17 @@ export class Python extends EventTarget {
       });
       worker.onerror = () => kill(say("Python crashed."), say("Check again, with a fresh Python."));
       worker.onmessage = (/** @type {MessageEvent<FromWorker>} */ { data }) => {
+        task.hear?.(data);
+        if (data.kind === "loading" || data.kind === "unavailable") {
+          const giveUp = (/** @type {string} */ reason) => {
+            reject(new Error(reason));
+            kill("", "");
+          };
+          if (data.kind === "unavailable") return giveUp(data.reason);
+          const name = data.awaited;
+          if (!name) return alarm.clear();
+          alarm.set(MOST_SILENT_SECONDS, () => giveUp(stalled(name)));
+        }
         if (data.kind === "printed") printed = data.value;
         if (data.kind === "more time") allow(data.value + MOST_SECONDS);
         if (data.kind === "repairing" && !task.cautious) {
@@ -140,7 +154,7 @@ export class Python extends EventTarget {
         }
         if (data.kind === "done") {
           const outcome = JSON.parse(data.json);
-          finish({ ...outcome, spoilt: outcome.spoilt || data.heapBytes > MOST_HEAP_BYTES });
+          finish({ ...outcome, spoilt: outcome.spoilt || data.heapBytes > this.#mostBytes });
         }
       };
       worker.postMessage({ call: task.call, request: JSON.stringify(task) });

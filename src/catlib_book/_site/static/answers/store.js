@@ -34,6 +34,13 @@ export function update(id, changes) {
 }
 
 /**
+ * Save what the reader has typed. It may still hold code from a file.
+ * @param {string} id
+ * @param {string} code
+ */
+export const type = (id, code) => update(id, { code, imported: load(id).imported && "edited" });
+
+/**
  * Take in another copy of the reader's own entry. The later answer wins, and both are kept.
  * @param {string} id
  * @param {Work} other

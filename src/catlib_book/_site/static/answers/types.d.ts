@@ -19,11 +19,36 @@ export interface Outcome extends Omit<Verdict, "status" | "code"> {
   /** Whether it was one of the checker's own edits that hung or crashed. */
   again?: boolean;
   notebook?: object;
+  /** From a cell: the value of its last line, its error, and what each cell now depends on. */
+  value?: Value | null;
+  error?: { cell: string; text: string; hint: string } | null;
+  needs?: Record<string, string[]>;
+}
+
+export interface Value {
+  text: string;
+  table?: string[][];
+  numeric?: boolean[];
+  slider?: {
+    label: string;
+    description: string;
+    start: number;
+    frames: [readout: string, svg: string][];
+  };
+}
+
+/** One of a chapter's own cells. `obstacle` says why the page cannot run it. */
+export interface CellData {
+  id: string;
+  source: string;
+  needs: string[];
+  obstacle: string;
 }
 
 /** The name of a function in catlib_book._page, and its request. */
 export interface Task {
-  call: "respond" | "with_answers";
+  call: "respond" | "run_cell" | "with_answers";
+  hear?: (news: FromWorker) => void;
   patient?: boolean;
   cautious?: boolean;
   [field: string]: unknown;
@@ -72,6 +97,7 @@ export interface Sources {
   editor: string;
   numpy: string;
   course: string;
+  data: string;
 }
 
 export interface Chapter {
@@ -101,5 +127,7 @@ export type FromWorker =
   | { kind: "more time"; value: number }
   | { kind: "repairing" }
   | { kind: "printed"; value: string }
+  | { kind: "earlier"; value: string }
+  | { kind: "unavailable"; reason: string }
   | { kind: "done"; json: string; heapBytes: number }
   | { kind: "failed"; reason: string };

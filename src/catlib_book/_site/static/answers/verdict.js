@@ -14,6 +14,10 @@ export const UNSAVED = say(
   "This browser refuses to store your work, so it will be lost when you leave the page. To keep your answers, download this chapter with the button after its last exercise.",
 );
 
+export const NO_PYTHON = say(
+  "This copy of the book was built with no network, so it has no Python. Your work is saved. Connect, run `catlib-book read` or `make read` again, and reload this page.",
+);
+
 /** @param {Outcome["status"]} status */
 export function mark(status) {
   const attributes = { class: "catlib-mark", "data-status": status, "aria-hidden": "true" };

@@ -11,7 +11,18 @@ for data in archives:
         archive.extractall(site.getsitepackages()[0], [n for n in names if "/tests/" not in n])
 from catlib_book._page.notebook import with_answers
 from catlib_book._page.run import respond
+def run_cell(*arguments):
+    from catlib_book._page.cells.run import run_cell
+    return run_cell(*arguments)
 `;
+// Past this, an endless list gets a MemoryError before it can take the tab with it.
+const MOST_BYTES = 1.5e9;
+const BYTES_A_PAGE = 65536;
+const { grow } = WebAssembly.Memory.prototype;
+WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
+  if (this.buffer.byteLength + pages * BYTES_A_PAGE > MOST_BYTES) throw new RangeError();
+  return grow.call(this, pages);
+};
 /** @type {Record<string, RegExp>} */
 const OPENINGS = { wasm: /^.asm/, zip: /^PK/, whl: /^PK/, json: /^\{/ };
 
@@ -100,15 +111,21 @@ async function start(sources) {
   pyodide.runPython(INSTALL, { globals });
   const heapBytes = () => /** @type {any} */ (pyodide)._module.HEAP8.length;
 
-  onmessage = ({ data }) => {
+  /** @param {{ call: string, request: string }} task */
+  async function perform(task) {
+    const tell = (/** @type {any} */ kind, /** @type {any} */ value) => send({ kind, value });
+    const json = globals.get(task.call)(task.request, tell, heapBytes);
+    const { wants } = JSON.parse(json);
+    if (!wants) return send({ kind: "done", json, heapBytes: heapBytes() });
     try {
-      const tell = (/** @type {any} */ kind, /** @type {any} */ value) => send({ kind, value });
-      const json = globals.get(data.call)(data.request, tell, heapBytes);
-      send({ kind: "done", json, heapBytes: heapBytes() });
+      const file = await download(sources.data.replace("NAME", wants));
+      pyodide.FS.writeFile(`/tmp/${wants}`, new Uint8Array(await file.arrayBuffer()));
     } catch (error) {
-      fail(error);
+      return send({ kind: "unavailable", reason: /** @type {Error} */ (error).message });
     }
-  };
+    return perform(task);
+  }
+  onmessage = ({ data }) => void perform(data).catch(fail);
   send({ kind: "ready" });
 }
 
