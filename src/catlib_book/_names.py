@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 def defined(source: str) -> set[str]:
     """Return the names that running `source` can bind."""
-    symbols = symtable.symtable(source, "", "exec").get_symbols()
+    symbols = _table(source).get_symbols()
     return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
 
 
@@ -17,7 +17,7 @@ def needed(source: str) -> set[str]:
     bound: set[str] = set()
     for step in _steps(ast.parse(source).body):
         text = ast.unparse(ast.fix_missing_locations(step))
-        read = set(_globals_read(symtable.symtable(text, "", "exec")))
+        read = set(_globals_read(_table(text)))
         match step:
             case ast.FunctionDef() | ast.ClassDef():  # its body runs later
                 read -= defined(source)
@@ -42,6 +42,22 @@ def _steps(body: list[ast.stmt]) -> Iterator[ast.stmt]:
                 yield from _steps([ast.Expr(manager), *inner])
             case _:
                 yield statement
+
+
+def _table(source: str) -> symtable.SymbolTable:
+    return symtable.symtable(ast.unparse(_AsGenerators().visit(ast.parse(source))), "", "exec")
+
+
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12 on, a comprehension's variables are listed among those around it."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        match node := self.generic_visit(node):
+            case ast.ListComp(item, loops) | ast.SetComp(item, loops):
+                return ast.GeneratorExp(item, loops)
+            case ast.DictComp(key, value, loops):
+                return ast.GeneratorExp(ast.Tuple([key, value]), loops)
+        return node
 
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:

@@ -10,6 +10,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from catlib_book._data.corpus import load_corpus
+from catlib_book._page.cells.session import Lacking
 from catlib_book._show import listing
 
 TABLES = "digits", "iris", "wine"
@@ -40,6 +41,7 @@ def stand_in(folder: Path) -> None:
     _module("threadpoolctl", threadpool_limits=lambda *_, **__: nullcontext())
     vars(sys.modules["catlib_book"]).update(
         load_corpus=cache(partial(_unpacked, folder, "corpus")),
+        load_taxonomy=Lacking("WordNet"),
         show=lambda *definitions, **options: Listing(listing(*definitions, **options)),
     )
 

@@ -5,7 +5,7 @@ import linecache
 import traceback
 import warnings
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -37,9 +37,9 @@ LACKING = (
 
 
 def run_cell(request: str, tell: Callable[[str, object], object], *_: object) -> str:
-    """Take a cell's `id`, the `book`'s code, the reader's `edits`, and those `imported`."""
+    """Take a cell's `id`, the `book` as pairs, the reader's `edits`, and those `imported`."""
     asked = json.loads(request)
-    session, cell = _session(tuple(asked["book"].items())), asked["id"]
+    session, cell = _session(tuple(map(tuple, asked["book"]))), asked["id"]
     session.edit({other: tidied(code) for other, code in asked["edits"].items()})
     reply: dict[str, Any] = {"needs": {other: session.needs(other) for other in session.book}}
     if set(asked["imported"]) & set(reply["needs"][cell]):
@@ -58,7 +58,7 @@ def run_cell(request: str, tell: Callable[[str, object], object], *_: object) ->
     return json.dumps(reply)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _session(book: tuple[tuple[str, str], ...]) -> Session:
     stand_in(DATA)
     return Session(dict(book))

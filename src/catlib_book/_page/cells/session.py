@@ -102,6 +102,8 @@ class Session:
             self.names |= kept.values
             return
         announce(cell)
+        # Its functions and constants cost nothing now, and may save running it all again.
+        steps = [step for step in whole if step in steps or not (step.reads or step.imports)]
         with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
             self._execute(cell, steps)
 

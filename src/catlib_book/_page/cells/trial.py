@@ -18,7 +18,7 @@ from catlib_book._page.cells.run import displayed, lacking
 from catlib_book._page.cells.session import Session
 from catlib_book._statements import Statement
 
-PACKAGES = {*sys.stdlib_module_names, "catlib", "catlib_book", "mpmath", "numpy"}
+PACKAGES = {*sys.stdlib_module_names, "catlib", "catlib_book", "mpmath", "numpy"} - {"pydoc_data"}
 MOST_SECONDS = 20  # of the processor's time, for a cell and what it needs; a page takes far longer
 TOO_LONG, FAILS = "(time)", "(error)"
 

@@ -7,6 +7,8 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import mpmath
+
 from catlib_book._downloads import NUMPY, PYODIDE, cached
 
 ARCHIVE = "bytecode.zip"
@@ -22,15 +24,15 @@ writeFileSync(output, pyodide.FS.readFile("/bytecode.zip"));
 # A zip is searched for x.pyc beside x.py, and a folder for it in __pycache__.
 COMPILE = """
 import importlib.util, marshal, os, sys, zipfile
-import numpy.random, catlib_book._page.run
+import mpmath, numpy.random, catlib_book._page.run, catlib_book._page.cells.run
 
 with zipfile.ZipFile("/bytecode.zip", "w") as archive:
     for spec in {m.__spec__.name: m.__spec__ for m in sys.modules.values() if m.__spec__}.values():
         if not str(spec.origin).endswith(".py") or spec.name.startswith("catlib"):
             continue
         source = spec.loader.get_data(spec.origin)
-        is_numpy = spec.name.startswith("numpy")
-        name = os.path.relpath(spec.cached) if is_numpy else spec.origin.split(".zip/")[1] + "c"
+        is_ours = spec.name.startswith(("numpy", "mpmath"))
+        name = os.path.relpath(spec.cached) if is_ours else spec.origin.split(".zip/")[1] + "c"
         checked_against_source = (3).to_bytes(4, "little") + importlib.util.source_hash(source)
         code = marshal.dumps(compile(source, spec.origin, "exec"))
         archive.writestr(name, importlib.util.MAGIC_NUMBER + checked_against_source + code)
@@ -38,7 +40,7 @@ with zipfile.ZipFile("/bytecode.zip", "w") as archive:
 
 
 def add_bytecode(pyodide: Path, numpy: Path, course: Path) -> None:
-    """Add the standard library's bytecode to its own archive, and NumPy's to the course's."""
+    """Add the standard library's bytecode to its own archive, and the rest to the course's."""
 
     def compile_into(folder: Path) -> None:
         loader = (pyodide / "pyodide.mjs").as_uri()
@@ -46,7 +48,7 @@ def add_bytecode(pyodide: Path, numpy: Path, course: Path) -> None:
         command = [*node, loader, COMPILE, str(folder / ARCHIVE), str(numpy), str(course)]
         subprocess.run(command, capture_output=True, check=True, timeout=300)
 
-    name = f"bytecode-{PYODIDE.version}-{NUMPY.version}"
+    name = f"bytecode-{PYODIDE.version}-{NUMPY.version}-{mpmath.__version__}"
     folder = cached(name, compile_into, lambda folder: (folder / ARCHIVE).is_file())
     if folder is None:
         return
@@ -56,5 +58,5 @@ def add_bytecode(pyodide: Path, numpy: Path, course: Path) -> None:
         zipfile.ZipFile(course, "a") as packages,
     ):
         for name in bytecode.namelist():
-            target = packages if name.startswith("numpy/") else standard_library
+            target = packages if name.startswith(("numpy/", "mpmath/")) else standard_library
             target.writestr(zipfile.ZipInfo(name), bytecode.read(name), zipfile.ZIP_DEFLATED)

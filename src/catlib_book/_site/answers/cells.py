@@ -74,6 +74,7 @@ def _why(obstacle: str | None) -> str:
         "matplotlib": say("This cell draws with matplotlib, which the page lacks."),
         "numba": say("This cell needs compiled training code, which the page cannot run."),
         "torch": say("This cell needs PyTorch, which the page lacks."),
+        "pydoc_data": say("This cell needs a text from your own computer."),
         # Only the long runs have a progress bar.
         **dict.fromkeys([TOO_LONG, "tqdm"], say("This cell needs too long a run for the page.")),
         FAILS: say("This cell needs more than the page has."),

@@ -6,7 +6,10 @@ const data = JSON.parse(document.getElementById("catlib-cells")?.textContent ?? 
 /** @type {CellData[]} */
 export const cells = data?.cells ?? [];
 /** @type {Record<string, string>} */
-export const book = Object.fromEntries(cells.map(({ id, source }) => [id, source]));
+const book = Object.fromEntries(cells.map(({ id, source }) => [id, source]));
+
+/** The book's code in order. An object would put an id that is all digits first. */
+export const inOrder = cells.map(({ id, source }) => [id, source]);
 
 /** @param {string} id */
 export const entryOf = (id) => `cell/${data.page}/${id}`;

@@ -2,7 +2,7 @@
 /** @import { Course, FromWorker, Outcome } from "../types.js" */
 /** @typedef {Outcome & { edits: Record<string, string>, from: string[] }} Result */
 import { Python } from "../python.js";
-import { book, cells, edits, imported, trust } from "./edits.js";
+import { cells, edits, imported, inOrder, trust } from "./edits.js";
 
 const MOST_BYTES = 1e9;
 
@@ -26,7 +26,7 @@ export class Runs extends EventTarget {
    */
   async run(id, stop, hear) {
     trust(id);
-    const request = { id, book, edits: edits(), imported: imported(), patient: true, hear };
+    const request = { id, book: inOrder, edits: edits(), imported: imported(), patient: true, hear };
     const outcome = await this.python.perform({ call: "run_cell", ...request }, stop);
     this.#needs = outcome?.needs ?? this.#needs;
     if (outcome) this.#results.set(id, { ...outcome, edits: request.edits, from: this.#from(id) });
