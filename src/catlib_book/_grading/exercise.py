@@ -6,7 +6,7 @@ from catlib_book._grading.breaking import BreakExercise
 from catlib_book._grading.case import Case, case, refusal
 from catlib_book._grading.function import FunctionExercise
 from catlib_book._grading.mistake import BadAnswer, Function, Mistake, variants
-from catlib_book._grading.number import NumberExercise
+from catlib_book._grading.number import Fresh, NumberExercise
 
 Exercise: TypeAlias = BreakExercise | FunctionExercise | NumberExercise
 
@@ -15,6 +15,7 @@ __all__ = [
     "BreakExercise",
     "Case",
     "Exercise",
+    "Fresh",
     "Function",
     "FunctionExercise",
     "Mistake",

@@ -1,20 +1,31 @@
 """Exercises whose answer is one number."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 
 from catlib_book._grading.attempt import as_real_array, describe
 from catlib_book._grading.mistake import Mistake, as_guess
 from catlib_book._grading.verdict import Verdict
-from catlib_book._messages import Phrase
+from catlib_book._messages import Message, Phrase
 
 NEAR_MISS = (
     "That is close, within 2% of the answer. If you rounded on the way, round only at the end, "
     "and give three significant figures or more."
 )
+
+
+@dataclass(frozen=True)
+class Fresh:
+    """An exercise set again with other numbers, for review. `working` shows how it is solved."""
+
+    statement: Message
+    expected: float
+    working: Message
+    mistakes: Sequence[Mistake[float]] = ()
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,15 @@ class NumberExercise:
     hint: str
     mistakes: Sequence[Mistake[float]]
     rtol: float | None = None
+    fresh: Callable[[Random], Fresh] | None = None
+
+    def with_numbers(self, seed: int) -> "NumberExercise":
+        """Return the exercise that `fresh` sets for this seed."""
+        if self.fresh is None:
+            return self
+        fresh = self.fresh(Random(seed))
+        hint = "Work it through once more, one step to a line."
+        return NumberExercise(f"{self.id}@{seed}", fresh.expected, hint, fresh.mistakes, self.rtol)
 
     def grade(self, answer: object) -> Verdict:
         if answer is ... or answer is None:
