@@ -37,6 +37,27 @@ class Box:
         return self.root.get_attribute("data-status")
 
 
+class Cell(Box):
+    """One of the chapter's own cells, reached likewise."""
+
+    def __init__(self, page, id):
+        self.root = page.locator(f'[data-cell="{id}"]')
+        self.text = self.root.get_by_role("textbox")
+        self.output = self.root.locator(".cell_output:visible")
+
+    def edit(self, old, new):
+        self.button("Edit").click()
+        assert old in self.text.input_value()
+        self.text.fill(self.text.input_value().replace(old, new))
+
+    def run(self, code=None):
+        if code is not None:
+            self.button("Edit").click()
+            self.text.fill(code)
+        self.button("Run").click()
+        return self.status()
+
+
 class Reader:
     """A browser profile of its own. Formulas are not drawn, which halves the time of a visit."""
 
@@ -51,6 +72,7 @@ class Reader:
         page = self.context.new_page()
         page.goto(f"{self.address}book/{name}.html")
         page.box = lambda name: Box(page, name)
+        page.cell = lambda id: Cell(page, id)
         return page
 
     def leave(self):

@@ -103,7 +103,7 @@ class Session:
             return
         announce(cell)
         # Its functions and constants cost nothing now, and may save running it all again.
-        steps = [step for step in whole if step in steps or not (step.reads or step.imports)]
+        steps = [s for s in whole if s in steps or (s.binds and not s.reads and not s.imports)]
         with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
             self._execute(cell, steps)
 
