@@ -1,4 +1,47 @@
-from catlib_book._grading.exercise import Mistake, NumberExercise, variants
+from random import Random
+
+from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
+from catlib_book._messages import Message
+from catlib_book.exercises._fresh import row
+
+_TOTAL = "The imaginary rolls count towards the total as well."
+_UNSEEN = "The faces that never came up get their pseudocount too."
+
+
+def fresh(rng: Random) -> Fresh:
+    face, *others = rng.sample(range(1, 7), 4)
+    count, n, alpha = rng.randint(3, 4), rng.choice([7, 10, 11]), rng.choice([0.5, 1, 2])
+    rolls = rng.sample([face] * count + [rng.choice(others) for _ in range(n - count)], n)
+    answer = (count + alpha) / (n + 6 * alpha)
+    return Fresh(
+        statement=Message(
+            r"A six-sided die shows {rolls}. With a pseudocount of $\alpha = {alpha}$, what is "
+            "the estimated probability that it shows {face}? Give three significant figures.",
+            rolls=row(rolls),
+            alpha=alpha,
+            face=face,
+        ),
+        expected=answer,
+        working=Message(
+            "The face came up {count} times in {n} rolls, and each of the six faces gets the "
+            r"pseudocount. The estimate is $({count} + {alpha}) / ({n} + 6 \times {alpha})$, or "
+            "about {answer:#.3g}.",
+            count=count,
+            n=n,
+            alpha=alpha,
+            answer=answer,
+        ),
+        mistakes=[
+            Mistake(count / n, "That is the plain frequency, without the pseudocount."),
+            Mistake((count + alpha) / n, _TOTAL),
+            Mistake(
+                (count + alpha) / (n + alpha),
+                "Every face gets the pseudocount, not only the face you ask about.",
+            ),
+            Mistake((count + alpha) / (n + alpha * len(set(rolls))), _UNSEEN),
+        ],
+    )
+
 
 EXERCISE = NumberExercise(
     "estimate-by-hand",
@@ -10,9 +53,9 @@ EXERCISE = NumberExercise(
             "That is the plain frequency, 4 / 8, and also a coin's rule, (4 + 1) / (8 + 2). "
             "A die needs an imaginary roll for each of its six faces.",
         ),
-        Mistake(5 / 8, "The imaginary rolls count towards the total as well."),
+        Mistake(5 / 8, _TOTAL),
         Mistake(5 / 9, "Every face gets an imaginary roll, not only the face you ask about."),
-        Mistake(5 / 12, "The faces that never came up get their pseudocount too."),
+        Mistake(5 / 12, _UNSEEN),
         Mistake(
             4 / 14,
             "The total is right, but the count is one short. Count the 2s again, and add "
@@ -45,4 +88,5 @@ EXERCISE = NumberExercise(
             5 / 48,
         ),
     ],
+    fresh=fresh,
 )

@@ -1,4 +1,48 @@
-from catlib_book._grading.exercise import Mistake, NumberExercise, variants
+import math
+from random import Random
+
+from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
+from catlib_book._messages import Message
+from catlib_book.exercises._fresh import row
+
+
+def fresh(rng: Random) -> Fresh:
+    ratio = rng.choice([(9, 3, 3, 1), (4, 2, 3, 1), (5, 1, 3, 1), (4, 3, 2, 1)])
+    n, wrinkled = rng.choice([7, 9, 10]), rng.randint(2, 3)
+    k, orders = n - wrinkled, math.comb(n, wrinkled)
+    p, yellow = (ratio[0] + ratio[2]) / sum(ratio), ratio[0] / sum(ratio)
+    answer = orders * p**k * (1 - p) ** wrinkled
+    return Fresh(
+        statement=Message(
+            "Peas are round yellow, wrinkled yellow, round green and wrinkled green, in the ratio "
+            "{ratio}. If you pick {n} peas independently, what is the probability that exactly "
+            "{k} are round? Give three significant figures.",
+            ratio=row(ratio, " : "),
+            n=n,
+            k=k,
+        ),
+        expected=answer,
+        working=Message(
+            "The two round classes merge into one of probability {p:g}, so the count is binomial, "
+            "with {orders} orders. The probability is "
+            r"${orders} \times {p:g}^{k} \times {q:g}^{wrinkled}$, or about {answer:#.3g}.",
+            p=p,
+            orders=orders,
+            k=k,
+            q=1 - p,
+            wrinkled=wrinkled,
+            answer=answer,
+        ),
+        mistakes=[
+            Mistake(answer / orders, "That is one order. Which of the peas are the round ones?"),
+            Mistake(orders * p**k, "The other peas must be wrinkled, and that has a chance too."),
+            Mistake(
+                orders * yellow**k * (1 - yellow) ** wrinkled,
+                "You used the chance of round and yellow. Round green peas are round as well.",
+            ),
+        ],
+    )
+
 
 EXERCISE = NumberExercise(
     "merged-classes",
@@ -51,4 +95,5 @@ EXERCISE = NumberExercise(
         Mistake(28, "That is the number of orders. How likely is each of them?"),
         Mistake(6, "That is the expected count. We asked for its probability."),
     ],
+    fresh=fresh,
 )

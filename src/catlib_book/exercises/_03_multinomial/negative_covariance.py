@@ -1,4 +1,49 @@
-from catlib_book._grading.exercise import Mistake, NumberExercise, variants
+import math
+from random import Random
+
+from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
+from catlib_book._messages import Message
+
+_SUM = (
+    "That is the variance of the sum of the counts. For their difference the covariance is "
+    "subtracted, and it is negative."
+)
+_CROSS_TERM = "The cross term of a square appears twice."
+_DEVIATION = "That is the standard deviation. We asked for the variance."
+
+
+def fresh(rng: Random) -> Fresh:
+    faces, mean = rng.choice([4, 5, 8, 10]), rng.choice([6, 12, 15, 20, 25])
+    n = faces * mean
+    variance, covariance = mean * (1 - 1 / faces), -mean / faces
+    answer = 2 * mean
+    return Fresh(
+        statement=Message(
+            "You throw a fair die with {faces} faces {n} times. You win a coin for every 2 that "
+            "it shows, and lose a coin for every 1. What is the variance of your winnings?",
+            faces=faces,
+            n=n,
+        ),
+        expected=answer,
+        working=Message(
+            "Each of the two counts has the variance {variance:g}, and their covariance is "
+            "${covariance:g}$. The variance of their difference is "
+            r"$2 \times {variance:g} - 2 \times ({covariance:g})$, which is {answer}.",
+            variance=variance,
+            covariance=covariance,
+            answer=answer,
+        ),
+        mistakes=[
+            Mistake(
+                2 * variance,
+                "That treats the two counts as independent. They share the same throws.",
+            ),
+            Mistake(2 * variance + 2 * covariance, _SUM),
+            Mistake(2 * variance - covariance, _CROSS_TERM),
+            Mistake(math.sqrt(answer), _DEVIATION),
+        ],
+    )
+
 
 EXERCISE = NumberExercise(
     "negative-covariance",
@@ -6,15 +51,10 @@ EXERCISE = NumberExercise(
     hint="Var(A - B) = Var(A) + Var(B) - 2 Cov(A, B), and the chapter derives each term.",
     mistakes=[
         Mistake(50 / 3, "That treats the two counts as independent. They share 60 throws."),
-        Mistake(
-            40 / 3,
-            "That is the variance of the sum of the counts. "
-            "For their difference the covariance "
-            "is subtracted, and it is negative.",
-        ),
-        Mistake(55 / 3, "The cross term of a square appears twice."),
+        Mistake(40 / 3, _SUM),
+        Mistake(55 / 3, _CROSS_TERM),
         Mistake(1 / 3, "That is the variance for one throw. There are 60."),
-        Mistake(20**0.5, "That is the standard deviation. We asked for the variance."),
+        Mistake(20**0.5, _DEVIATION),
         Mistake(0, "That is the mean. Variances do not cancel when you subtract."),
         Mistake(25 / 3, "That is the variance of one count. Your winnings depend on two."),
         Mistake(
@@ -44,4 +84,5 @@ EXERCISE = NumberExercise(
         ),
         Mistake(10 / 36, "That is one throw, with the counts taken as independent. They are not."),
     ],
+    fresh=fresh,
 )

@@ -1,4 +1,53 @@
-from catlib_book._grading.exercise import Mistake, NumberExercise, variants
+from random import Random
+
+from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
+from catlib_book._messages import Message
+
+_ONE_DIE = (
+    "That is one die with the average probability, as if every token chose its own topic. Here a "
+    "whole document shares one."
+)
+_WITHIN = "That is the average variance within a topic. Their means differ too."
+_BETWEEN = "That is the variance of the two means. Each topic adds noise too."
+_MEAN_SQUARE = "That is E[x²]. The square of the mean is still to be subtracted."
+
+
+def fresh(rng: Random) -> Fresh:
+    n = rng.choice([200, 400, 600, 2000])
+    p, q = rng.choice([0.1, 0.2]), rng.choice([0.3, 0.4, 0.5])
+    mean = n * (p + q) / 2
+    within = round(n * (p * (1 - p) + q * (1 - q)) / 2)
+    between = round((n * (q - p) / 2) ** 2)
+    answer = within + between
+    return Fresh(
+        statement=Message(
+            "A document is about one of two topics, with equal chances. Each of its {n:,} tokens "
+            "is then independently a certain word, with probability {p} in the first topic, or "
+            "{q} in the second. What is the variance of that word's count in a random document? "
+            "Give the whole number, without rounding.",
+            n=n,
+            p=p,
+            q=q,
+        ),
+        expected=answer,
+        working=Message(
+            "Within a topic the count is binomial, and the two variances average {within:,}. The "
+            "topics' means, {low:g} and {high:g}, have a variance of {between:,}, and the two "
+            "parts add up to {answer:,}.",
+            within=within,
+            low=n * p,
+            high=n * q,
+            between=between,
+            answer=answer,
+        ),
+        mistakes=[
+            Mistake(mean * (1 - mean / n), _ONE_DIE),
+            Mistake(within, _WITHIN),
+            Mistake(between, _BETWEEN),
+            Mistake(answer + mean**2, _MEAN_SQUARE),
+        ],
+    )
+
 
 EXERCISE = NumberExercise(
     "overdispersion",
@@ -7,19 +56,15 @@ EXERCISE = NumberExercise(
     hint="Find E[x²] for each topic from its mean and variance, average the two, and subtract "
     "the square of the overall mean.",
     mistakes=[
-        Mistake(
-            160,
-            "That is one die with the average probability, as if every token chose its own "
-            "topic. Here a whole document shares one.",
-        ),
-        Mistake(150, "That is the average variance within a topic. Their means differ too."),
+        Mistake(160, _ONE_DIE),
+        Mistake(150, _WITHIN),
         Mistake(
             10200,
             "That is close, but we asked for the exact value. Within a topic the variance is "
             "N θ (1 - θ), and not N θ.",
         ),
-        Mistake(50150, "That is E[x²]. The square of the mean is still to be subtracted."),
-        Mistake(10000, "That is the variance of the two means. Each topic adds noise too."),
+        Mistake(50150, _MEAN_SQUARE),
+        Mistake(10000, _BETWEEN),
         Mistake(10160, "Nearly. Average the topics' variances, not their probabilities."),
         Mistake(10150**0.5, "That is the standard deviation. We asked for the variance."),
         Mistake(200, "That is the mean count. We asked for its variance."),
@@ -69,4 +114,5 @@ EXERCISE = NumberExercise(
         ),
         Mistake(150.01, "The variance of the probability is scaled by N² in the count."),
     ],
+    fresh=fresh,
 )

@@ -1,11 +1,56 @@
-from catlib_book._grading.exercise import Mistake, NumberExercise, variants
+import math
+from random import Random
+
+from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
+from catlib_book._messages import Message
+from catlib_book.exercises._fresh import row
+
+_ONE_ORDER = "That is one particular order. How many orders give these counts?"
+_ORDERS = "That is the number of sequences. How likely is each of them?"
+
+
+def fresh(rng: Random) -> Fresh:
+    p = rng.choice([(0.6, 0.3, 0.1), (0.5, 0.4, 0.1), (0.7, 0.2, 0.1), (0.2, 0.3, 0.5)])
+    counts = rng.choice([(2, 1, 1), (1, 2, 1), (2, 2, 1), (3, 1, 1), (1, 3, 1), (3, 2, 1)])
+    n, one = sum(counts), math.prod(x**k for x, k in zip(p, counts, strict=True))
+    orders = math.factorial(n) // math.prod(map(math.factorial, counts))
+    answer = orders * one
+    return Fresh(
+        statement=Message(
+            "A spinner stops on red, green and blue with the probabilities ({p}). In {n} spins, "
+            "what is the probability that the counts of red, green and blue are ({counts})? Give "
+            "three significant figures.",
+            p=row(p),
+            n=n,
+            counts=row(counts),
+        ),
+        expected=answer,
+        working=Message(
+            "Any one order has the probability {one:g}, and there are "
+            "${n}! / ({repeats}!) = {orders}$ different orders. The product is {answer:g}.",
+            one=one,
+            n=n,
+            repeats=row(counts, r"!\,"),
+            orders=orders,
+            answer=answer,
+        ),
+        mistakes=[
+            Mistake(one, _ONE_ORDER),
+            Mistake(
+                math.factorial(n) * one,
+                "That counts too many orders. Swapping two spins of one colour changes nothing.",
+            ),
+            Mistake(orders, _ORDERS),
+        ],
+    )
+
 
 EXERCISE = NumberExercise(
     "pmf-by-hand",
     expected=0.18,
     hint="Multiply the probability of one sequence with these counts by the number of them.",
     mistakes=[
-        Mistake(0.015, "That is one particular order. How many orders give these counts?"),
+        Mistake(0.015, _ONE_ORDER),
         Mistake(
             0.36,
             "That is twice the answer. 4! counts each order twice, since swapping the reds "
@@ -16,7 +61,7 @@ EXERCISE = NumberExercise(
             "That allows for 6 orders. 4-choose-2 places the reds but not the other two "
             "spins, and 3! orders three colours where there are four spins. List the orders.",
         ),
-        Mistake(12, "That is the number of sequences. How likely is each of them?"),
+        Mistake(12, _ORDERS),
         Mistake(
             0.03,
             "That is too small. Red's probability comes in twice, and the four spins can "
@@ -55,4 +100,5 @@ EXERCISE = NumberExercise(
             12 * 0.5 * 0.3 * 0.04,
         ),
     ],
+    fresh=fresh,
 )

@@ -1,7 +1,48 @@
+from random import Random
+
 import numpy as np
 
 from catlib import softmax
-from catlib_book._grading.exercise import Mistake, NumberExercise, variants
+from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
+from catlib_book._messages import Message
+from catlib_book.exercises._fresh import row
+
+_MULTIPLIED = "You multiplied the logits by T, which flattens them here. Cooling sharpens."
+_AS_LOGITS = "You used the probabilities as logits. Which logits would give these?"
+_SCALED = "You scaled the probability itself. T divides the logits."
+
+
+def fresh(rng: Random) -> Fresh:
+    p = np.array(rng.choice([(45, 35, 20), (55, 30, 15), (70, 20, 10), (40, 30, 30)])) / 100
+    power = rng.randint(2, 3)
+    answer = p[0] ** power / sum(p**power)
+    return Fresh(
+        statement=Message(
+            "At the temperature $T = 1$, a softmax gives three classes the probabilities ({p}). "
+            "You are not told its logits. What is the probability of the first class at "
+            "$T = 1/{power}$? Give three significant figures.",
+            p=row(p),
+            power=power,
+        ),
+        expected=answer,
+        working=Message(
+            "Dividing the logits by $T$ raises each probability to the power {power}, which gives "
+            "({powers}). Normalising leaves the first class "
+            r"${first:g} / {total:g} \approx {answer:#.3g}$.",
+            power=power,
+            powers=row(p**power),
+            first=p[0] ** power,
+            total=sum(p**power),
+            answer=answer,
+        ),
+        mistakes=[
+            Mistake(p[0] ** power, "The power is right, but the three powers no longer sum to 1."),
+            Mistake(softmax(np.log(p) / power)[0], _MULTIPLIED),
+            Mistake(softmax(p * power)[0], _AS_LOGITS),
+            Mistake(p[0] * power, _SCALED),
+        ],
+    )
+
 
 EXERCISE = NumberExercise(
     "cooling-by-hand",
@@ -9,20 +50,10 @@ EXERCISE = NumberExercise(
     hint="Take log p as the logits, divide them by T, exponentiate, and normalise.",
     mistakes=[
         Mistake(0.36, "The square is right, but the three squares no longer sum to 1."),
-        Mistake(
-            0.6**0.5 / (0.6**0.5 + 0.3**0.5 + 0.1**0.5),
-            "You multiplied the logits by T, which flattens them here. Cooling sharpens.",
-        ),
-        Mistake(
-            softmax([1.2, 0.6, 0.2])[0],
-            "You used the probabilities as logits. Which logits would give these?",
-        ),
+        Mistake(0.6**0.5 / (0.6**0.5 + 0.3**0.5 + 0.1**0.5), _MULTIPLIED),
+        Mistake(softmax([1.2, 0.6, 0.2])[0], _AS_LOGITS),
         Mistake(0.6, "Dividing the probabilities by T does nothing. T divides the logits."),
-        *variants(
-            "You scaled the probability itself. T divides the logits.",
-            1.2,
-            0.3,
-        ),
+        *variants(_SCALED, 1.2, 0.3),
         Mistake(36 / 52, "You merged the other two classes. Each is squared by itself."),
         Mistake(
             0.6**0.5, "That is the power T, and not 1 / T. And the results must be normalised."
@@ -44,4 +75,5 @@ EXERCISE = NumberExercise(
         Mistake(1, "The winner takes all only in the limit, as T goes to 0."),
         *variants("That is another class's probability. We asked about the first.", 9 / 46, 1 / 46),
     ],
+    fresh=fresh,
 )

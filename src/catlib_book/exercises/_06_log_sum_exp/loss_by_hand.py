@@ -1,6 +1,47 @@
+import math
+from random import Random
+
 import numpy as np
 
-from catlib_book._grading.exercise import Mistake, NumberExercise, variants
+from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
+from catlib_book._messages import Message
+from catlib_book.exercises._fresh import row
+
+_LOG_PROBABILITY = "That is the log-probability. The loss is its negative."
+
+
+def fresh(rng: Random) -> Fresh:
+    top, ties = rng.choice([-2000, -900, 800, 1000]), rng.randint(2, 4)
+    gap = rng.randint(11, 15)  # from 11, the tolerance admits two decimal places
+    answer = gap + math.log(ties + math.exp(-gap))
+    return Fresh(
+        statement=Message(
+            "The logits of a softmax are ({logits}), and the true class is the last. What is the "
+            "cross-entropy in nats, to two decimal places?",
+            logits=row([top] * ties + [top - gap]),
+        ),
+        expected=answer,
+        working=Message(
+            "Subtracting the maximum leaves the true class at $-{gap}$, and the exponentials then "
+            "sum to ${ties} + e^{{-{gap}}}$, which is almost exactly {ties}. The loss is "
+            r"${gap} + \log {ties} \approx {answer:.2f}$.",
+            gap=gap,
+            ties=ties,
+            answer=answer,
+        ),
+        mistakes=[
+            Mistake(gap, "Several classes tie for the top, so the sum of exponentials is not 1."),
+            Mistake(-answer, _LOG_PROBABILITY),
+            Mistake(
+                gap - math.log(ties),
+                "Check the sign of the logarithm. More rivals should make the loss larger.",
+            ),
+            Mistake(
+                math.inf, "The exponentials left the range of a float. Shift the logits first."
+            ),
+        ],
+    )
+
 
 EXERCISE = NumberExercise(
     "loss-by-hand",
@@ -17,7 +58,7 @@ EXERCISE = NumberExercise(
             np.log(2),
             0.69,
         ),
-        Mistake(-10 - np.log(2), "That is the log-probability. The loss is its negative."),
+        Mistake(-10 - np.log(2), _LOG_PROBABILITY),
         Mistake(
             10 - np.log(2),
             "Check the sign of log 2. More rivals should make the loss larger.",
@@ -66,4 +107,5 @@ EXERCISE = NumberExercise(
         ),
         Mistake(np.log(3), "The logits are not all equal. A gap of 10 counts fully at any level."),
     ],
+    fresh=fresh,
 )
