@@ -2,7 +2,9 @@ format: jb-book
 root: book/index
 parts:
   - chapters:
+      - file: book/study
       - file: book/progress
+      - file: book/review
   - caption: Part I. Counting outcomes
     numbered: 1
     chapters:

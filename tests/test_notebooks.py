@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from mdit_py_plugins.anchors.index import slugify
 
 from catlib_book._course.chapter import read_chapter
 from catlib_book._grading.exercise import BreakExercise, FunctionExercise
@@ -200,3 +201,12 @@ def test_a_section_for_the_readers_own_data_runs_by_itself_with_the_chapters_fun
         assert [f for f in copies if originals.get(f, copies[f]) != copies[f]] == [], name
         sections += own[:1]
     assert len(sections) >= 3
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_a_chapter_has_four_to_six_recall_prompts_that_link_to_their_sections(name):
+    chapter = parts(name)
+    lessons = {slugify(section.title) for section in chapter.sections if section.role == "lesson"}
+    assert 4 <= len(chapter.recalls) <= 6
+    for recall in chapter.recalls:
+        assert re.findall(r"\]\(#(.+?)\)", recall.answer.text)[-1] in lessons

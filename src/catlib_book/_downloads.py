@@ -58,13 +58,20 @@ EDITOR = Package(
     ["LICENSE", "dist/layout.css", *(f"dist/{name}.js" for name in _EDITOR_MODULES.split())],
     "34ac83090432ce0ca2d68770519a718cbd8fecc5fa91f3a24af007399f9c6e68",
 )
+# The last release that a browser can import as it is, with no bundler.
+SCHEDULER = Package(
+    "ts-fsrs",
+    "5.4.2",
+    ["LICENSE", "dist/index.mjs"],
+    "0213bed4565d1f70334e6eabdb53323b199241e89bcb61c86b5fe68ea2b03ca4",
+)
 KOREAN_FONT = Package(
     "@fontsource/noto-sans-kr",
     "5.3.0",
     [f"files/noto-sans-kr-korean-{weight}-normal.woff2" for weight in (400, 700)],
     "b81ca9e5ed556f8a8dbc45fe82c96fe647d3ff18173a608d632b3f2050e8c6a4",
 )
-FOR_THE_PAGE = {package.name: package for package in (PYODIDE, NUMPY, EDITOR)}
+FOR_THE_PAGE = {package.name: package for package in (PYODIDE, NUMPY, EDITOR, SCHEDULER)}
 
 
 def fetch(package: Package) -> Path | None:

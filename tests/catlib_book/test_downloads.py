@@ -50,7 +50,7 @@ def test_without_npm_the_same_files_come_from_the_cdn_and_are_kept(cdn):
 
 
 def test_a_build_that_can_fetch_nothing_says_so_in_one_line(cdn, tmp_path, capsys):
-    assert runtime.copy_packages(tmp_path / "site") == ["pyodide", "numpy", "prism-code-editor"]
+    assert runtime.copy_packages(tmp_path / "site") == ["pyodide", "numpy", "prism-code-editor", "ts-fsrs"]
     assert len(capsys.readouterr().err.strip().splitlines()) == 1
 
 
@@ -69,5 +69,5 @@ def test_a_site_is_out_of_date_once_what_it_lacks_can_be_had(cdn, monkeypatch, t
 
 def test_the_scripts_are_type_checked_against_the_versions_that_run():
     tools = json.loads((ROOT / "package.json").read_text())["devDependencies"]
-    for package in downloads.PYODIDE, downloads.EDITOR:
+    for package in downloads.PYODIDE, downloads.EDITOR, downloads.SCHEDULER:
         assert tools[package.name] == package.version

@@ -21,6 +21,7 @@ from catlib_book._course.parts import (
     Hint,
     Option,
     Question,
+    Recall,
     Section,
     SectionRole,
     Solution,
@@ -54,6 +55,7 @@ def _parsed(contents: str, number: str) -> Chapter:
         tuple(section for cell in texts for section in _sections(cell)),
         tuple(_figures(cells, number)),
         tuple(_question(cell, block) for cell, block in questions),
+        tuple(_recall(cell, block) for cell, block in blocks if block.has_class("recall")),
         exercises,
         tuple(Solution(block.title, cell) for cell, block in blocks if block.name == "solution"),
     )
@@ -90,6 +92,11 @@ def _question(cell: str, block: Directive) -> Question:
         for count, fold in enumerate(directives(block.body), 1)
     )
     return Question(cell, cell, tuple(options))
+
+
+def _recall(cell: str, block: Directive) -> Recall:
+    (fold,) = directives(block.body)
+    return Recall(cell, Hint(f"{cell}-answer", fold.title, fold.body))
 
 
 def _exercises(

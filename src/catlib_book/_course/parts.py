@@ -65,6 +65,14 @@ class Hint:
 
 
 @dataclass(frozen=True)
+class Recall:
+    """A prompt whose id is its cell's. Its answer is folded as a hint is."""
+
+    cell: str
+    answer: Hint
+
+
+@dataclass(frozen=True)
 class Exercise:
     """An exercise as the chapter sets it. One that a page cannot check has no answer cell.
 
@@ -108,6 +116,7 @@ class Chapter:
     sections: tuple[Section, ...]
     figures: tuple[Figure, ...]
     questions: tuple[Question, ...]
+    recalls: tuple[Recall, ...]
     exercises: tuple[Exercise, ...]
     solutions: tuple[Solution, ...]
 

@@ -17,8 +17,10 @@ from catlib_book._site import (
     captions,
     course_package,
     docstrings,
+    doctrees,
     download,
     folds,
+    front,
     lessons,
     mathjax,
     modules,
@@ -47,6 +49,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", bibliography.gather_reading)
     app.connect("source-read", symptoms.list_questions)
     app.connect("source-read", course_package.explain_installation)
+    app.connect("source-read", front.fill_in)
     app.connect("source-read", notices.link_from_credits)
     app.connect("doctree-read", roles.stamp_parts, priority=100)
     app.connect("doctree-read", anchors.follow_headings)
@@ -55,11 +58,14 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", api_links.link_mentions)
     app.connect("doctree-read", api_links.list_names_used)
     app.connect("doctree-read", lessons.depend_on_chapters)
+    app.connect("doctree-read", mathjax.load_for_review)
     app.connect("doctree-read", typography.mark_optional_lines)
     app.connect("doctree-read", typography.keep_signs_attached)
     app.connect("doctree-read", search.anchor_passages)
     app.add_post_transform(lessons.LinkToLessons)
     app.add_post_transform(folds.Fold)
+    app.connect("html-page-context", doctrees.write_data, priority=100)
+    app.connect("html-page-context", front.say_how_long, priority=400)
     app.connect("html-page-context", typography.let_long_code_break)
     app.connect("html-page-context", download.offer_notebook)
     app.connect("html-page-context", paper.leave_room_for_link)
@@ -70,7 +76,14 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("build-finished", course_package.pack_into_site)
     app.connect("build-finished", notices.write_into_site)
     app.connect("build-finished", paper.keep_link)
-    for sheet in "book.css", "folds.css", "paper.css", "scrolling.css", "search/search.css":
+    for sheet in (
+        "book.css",
+        "folds.css",
+        "front.css",
+        "paper.css",
+        "scrolling.css",
+        "search/search.css",
+    ):
         app.add_css_file(sheet, priority=900)
     app.add_js_file("start.js", loading_method="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

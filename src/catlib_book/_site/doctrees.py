@@ -2,7 +2,9 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator
+from typing import Any
 
 from docutils import nodes
 from IPython.core.inputtransformer2 import TransformerManager
@@ -37,6 +39,17 @@ def parsed(cell_source: nodes.Node) -> ast.Module:
 
 def html(markup: str) -> nodes.raw:
     return nodes.raw("", markup, format="html")
+
+
+def set_data(node: nodes.Element, name: str, value: str) -> None:
+    """Docutils writes no data- attributes, so this is a class until the page is written."""
+    node["classes"].append(f"data-{name}={value}")
+
+
+def write_data(app: object, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    if "body" in context:
+        marked = r'(<div class="[^"]*) (data-\w+)=([\w/-]+)([^"]*")'
+        context["body"] = re.sub(marked, r'\1\4 \2="\3"', context["body"])
 
 
 def as_script(id: str, data: object) -> str:

@@ -4,6 +4,7 @@ import shutil
 from importlib.metadata import distribution
 from pathlib import Path
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -20,6 +21,12 @@ def skip_formulas_when_tabbing(app: Sphinx, config: Config) -> None:
     options = {"menuOptions": {"settings": {"inTabOrder": False}}}
     config.mathjax3_config = {"options": options}
     config.html_context["mathjax_settings"] = {"options": dict(options)}  # for the search page
+
+
+def load_for_review(app: Sphinx, doctree: nodes.document) -> None:
+    """The review page has no formulas of its own, but shows the chapters'."""
+    if app.env.docname == "book/review":
+        app.env.domaindata["math"]["has_equations"][app.env.docname] = True
 
 
 def copy_into_site(app: Sphinx, error: Exception | None) -> None:

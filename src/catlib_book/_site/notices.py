@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from sphinx.application import Sphinx
 
-from catlib_book._downloads import EDITOR, NUMPY, PYODIDE
+from catlib_book._downloads import NUMPY, PYODIDE
 from catlib_book._messages import say
 
 MARK = "<!-- notices -->"
@@ -56,8 +56,8 @@ def _notices(app: Sphinx) -> Iterator[tuple[str, str]]:
         found = [file for file in files(distribution) or () if file.match(pattern)]
         yield name, found[0].read_text("utf-8") if found else f"See {distribution}'s own files."
     packages = Path(app.outdir, "_static/answers/packages")
-    for licence in packages.glob(f"{EDITOR.folder}/LICENSE"):
-        yield EDITOR.name, licence.read_text("utf-8")
+    for licence in sorted(packages.glob("*/LICENSE")):
+        yield licence.parent.name, licence.read_text("utf-8")
     for path in packages.glob(f"{NUMPY.folder}/*.whl"):
         with ZipFile(path) as wheel:
             for name in wheel.namelist():

@@ -54,7 +54,11 @@ def stamp_parts(app: Sphinx, doctree: nodes.document) -> None:
     for figure in chapter.figures:
         stamp(figure.cell, _is_code_cell, [figure])
     for question in chapter.questions:
-        stamp(question.cell, lambda n: n.get("design_component") == "dropdown", question.options)
+        stamp(question.cell, _is_admonition, [question])
+        stamp(question.cell, _is_dropdown, question.options)
+    for recall in chapter.recalls:
+        stamp(recall.cell, _is_admonition, [recall])
+        stamp(recall.cell, _is_dropdown, [recall.answer])
     for exercise in chapter.exercises:
         stamp(exercise.cell, _is_folded_admonition, exercise.hints)
         if exercise.answer_cell:
@@ -65,8 +69,16 @@ def _is_code_cell(node: nodes.Element) -> bool:
     return bool(node.get("nb_element") == "cell_code")
 
 
+def _is_dropdown(node: nodes.Element) -> bool:
+    return bool(node.get("design_component") == "dropdown")
+
+
+def _is_admonition(node: nodes.Element) -> bool:
+    return isinstance(node, nodes.admonition)
+
+
 def _is_folded_admonition(node: nodes.Element) -> bool:
-    return isinstance(node, nodes.admonition) and "dropdown" in node["classes"]
+    return _is_admonition(node) and "dropdown" in node["classes"]
 
 
 def _is_in_italics(node: nodes.Element) -> bool:

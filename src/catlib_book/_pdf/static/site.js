@@ -4,7 +4,7 @@ import { forPaper, gatherHelp, layOutFrames, unfoldDefinitions } from "../../_si
 const FRONT_PAGE = new URL("/site/book/index.html", location.href);
 // Hiding these is not enough: they would be typeset, or sway the titles and the page breaks.
 const UNPRINTED = `script, .headerlink, .catlib-download, .catlib-hint, .catlib-option > div,
-  .hide, .exercise .sd-dropdown, .catlib-answer .cell_output`;
+  .catlib-on-screen, .hide, .exercise .sd-dropdown, .catlib-answer .cell_output`;
 
 /**
  * @typedef {{ article: Element, help: Element[] }} Page
@@ -21,7 +21,9 @@ export async function readParts() {
     const caption = list.previousElementSibling?.querySelector(".caption-text");
     parts.push({
       name: caption?.textContent ?? "",
-      pages: pages.filter(({ article }) => !article.querySelector(".catlib-progress")),
+      pages: pages.filter(
+        ({ article }) => !article.querySelector(".catlib-progress, .catlib-review"),
+      ),
     });
   }
   return parts.filter((part) => part.pages.length);

@@ -13,6 +13,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", runtime.copy_into_site)
     app.connect("doctree-read", cells.mark_cells)
     app.connect("builder-inited", cells.try_cells)
-    for sheet in "answers/answers.css", "answers/cells/cells.css":
+    for sheet in "answers/answers.css", "answers/cells/cells.css", "answers/review/review.css":
         app.add_css_file(sheet, priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -24,20 +24,18 @@ from catlib_book._downloads import cached
 from catlib_book._messages import say
 from catlib_book._page.cells.session import Session
 from catlib_book._page.cells.trial import FAILS, TOO_LONG
-from catlib_book._site.doctrees import as_script
+from catlib_book._site.doctrees import as_script, set_data
 
 RESULTS = "obstacles.json"
-MARKED = re.compile(r' catlib-cell:([\w-]+)([^"]*")')
 # The code on which a trial's result can depend, besides the cells'.
 TRIED_WITH = re.compile(r"catlib/|catlib_book/(_page/cells|_data|figures|_statements|_names)")
 
 
 def mark_cells(app: Sphinx, doctree: nodes.document) -> None:
-    """A container can be given a class, which later becomes the attributes."""
     if (path := Path(app.env.doc2path(app.env.docname))) in chapters():
         for node in doctree.findall(nodes.container):
             if node.get("cell") in read_chapter(path).code:
-                node["classes"].append(f"catlib-cell:{node['cell']}")
+                set_data(node, "cell", node["cell"])
 
 
 def try_cells(app: Sphinx) -> None:
@@ -49,10 +47,9 @@ def try_cells(app: Sphinx) -> None:
     def describe(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
         if page in app.env.found_docs and (path := Path(app.env.doc2path(page))) in chapters():
             cells = _cells(read_chapter(path), trying.result().get(path.stem))
-            in_jupyter = {cell["id"]: ' data-runs="jupyter"' for cell in cells if cell["obstacle"]}
-            context["body"] = MARKED.sub(
-                lambda m: f'{m[2]} data-cell="{m[1]}"{in_jupyter.get(m[1], "")}', context["body"]
-            ) + as_script("catlib-cells", {"page": path.stem, "cells": cells})
+            for hook in (f'data-cell="{cell["id"]}"' for cell in cells if cell["obstacle"]):
+                context["body"] = context["body"].replace(hook, f'{hook} data-runs="jupyter"')
+            context["body"] += as_script("catlib-cells", {"page": path.stem, "cells": cells})
 
     app.connect("html-page-context", describe)
 
@@ -63,14 +60,15 @@ def _cells(chapter: Chapter, found: dict[str, str] | None) -> list[dict[str, Any
     obstacles = dict.fromkeys(chapter.code, FAILS) if found is None else found
     obstacles = obstacles | dict.fromkeys(_pictures(chapter), "matplotlib")
     return [
-        {"id": id, "source": code, "needs": session.needs(id), "obstacle": _why(obstacles.get(id))}
+        {"id": id, "source": code, "needs": session.needs(id)}
+        | {"obstacle": _why(obstacles.get(id, ""))}
         for id, code in chapter.code.items()
     ]
 
 
-def _why(obstacle: str | None) -> str:
+def _why(obstacle: str) -> str:
     reasons = {
-        None: "",
+        "": "",
         "matplotlib": say("This cell draws with matplotlib, which the page lacks."),
         "numba": say("This cell needs compiled training code, which the page cannot run."),
         "torch": say("This cell needs PyTorch, which the page lacks."),
@@ -79,7 +77,7 @@ def _why(obstacle: str | None) -> str:
         **dict.fromkeys([TOO_LONG, "tqdm"], say("This cell needs too long a run for the page.")),
         FAILS: say("This cell needs more than the page has."),
     }
-    name = {"scipy": "SciPy", "sklearn": "scikit-learn"}.get(obstacle or "", obstacle)
+    name = {"scipy": "SciPy", "sklearn": "scikit-learn"}.get(obstacle, obstacle)
     return reasons.get(obstacle, say("This cell needs {name}, which the page lacks.", name=name))
 
 

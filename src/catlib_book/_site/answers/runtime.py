@@ -10,17 +10,17 @@ from pathlib import Path
 import mpmath
 from sphinx.application import Sphinx
 
-from catlib_book._course.chapter import read_chapter
 from catlib_book._course.contents import package_files
 from catlib_book._course.fingerprint import INDEX, fingerprint
-from catlib_book._course.pages import ROOT, coursework
-from catlib_book._downloads import EDITOR, FOR_THE_PAGE, NUMPY, PYODIDE, fetch
+from catlib_book._downloads import EDITOR, FOR_THE_PAGE, NUMPY, PYODIDE, SCHEDULER, fetch
 from catlib_book._messages import say
 from catlib_book._site.answers.bytecode import add_bytecode
+from catlib_book._site.answers.outline import outline
 
 SOURCES = {
     "pyodide": f"packages/{PYODIDE.folder}/",
     "editor": f"packages/{EDITOR.folder}/dist/",
+    "scheduler": f"packages/{SCHEDULER.folder}/dist/index.mjs",
     "numpy": f"packages/{NUMPY.folder}/{NUMPY.files[0]}",
 }
 NOT_IN_THE_PAGE = {"_command", "_course", "_pdf", "_site", "tests"}
@@ -43,7 +43,7 @@ def copy_into_site(app: Sphinx) -> None:
                     **SOURCES,
                 },
                 "lacking": copying.result(),
-                "chapters": _chapters(),
+                **outline(),
             }
             index.write_text(json.dumps(course), encoding="utf-8")
 
@@ -86,17 +86,3 @@ def _pack_python(path: Path) -> None:
             if NOT_IN_THE_PAGE.isdisjoint(name.split("/")):
                 undated = zipfile.ZipInfo(name)  # so that two builds are the same
                 archive.writestr(undated, file.read_bytes(), zipfile.ZIP_DEFLATED)
-
-
-def _chapters() -> list[dict[str, object]]:
-    return [
-        {
-            "page": path.relative_to(ROOT).with_suffix(".html").as_posix(),
-            "title": chapter.title,
-            "exercises": [
-                {"id": e.id, "number": e.number, "title": e.title, "checked": bool(e.starter)}
-                for e in chapter.exercises
-            ],
-        }
-        for path, chapter in zip(coursework(), map(read_chapter, coursework()), strict=True)
-    ]

@@ -8,7 +8,9 @@ import { markWordsFromAddress } from "./search/marks.js";
 
 /** @param {() => (Node | string)[]} reason */
 function explainNoAnswerBoxes(reason) {
-  for (const place of document.querySelectorAll(".catlib-answer, .catlib-progress")) {
+  for (const place of document.querySelectorAll(
+    ".catlib-answer, .catlib-progress, .catlib-review",
+  )) {
     place.append(element("p", { class: "catlib-no-box" }, ...reason()));
   }
 }

@@ -79,6 +79,9 @@ export function gatherHelp(article) {
   );
   return [
     ...replies,
+    ...[...article.querySelectorAll(".recall")].map((recall, i) =>
+      answerTo(recall, `${number}.${i + 1}`),
+    ),
     ...[...article.querySelectorAll(".exercise:has(.catlib-hint)")].map(hintsFor),
   ];
 }
@@ -97,6 +100,21 @@ function repliesTo(question, number) {
   );
   const entry = helpEntry(name, [title], replies);
   question.append(forPaper("p", "catlib-onward", paperLink(entry, say("Replies"))));
+  return entry;
+}
+
+/**
+ * @param {Element} recall
+ * @param {string} number
+ */
+function answerTo(recall, number) {
+  const name = forPaper("span", "", ` ${number}`);
+  name.id = `recall-${number}`;
+  const title = recall.querySelector(".admonition-title");
+  title?.append(name);
+  const answer = copyOfContents(recall.querySelector(".catlib-hint > div"));
+  const entry = helpEntry(name, [title?.textContent ?? ""], [forPaper("div", "", ...answer)]);
+  recall.append(forPaper("p", "catlib-onward", paperLink(entry, say("Answer"))));
   return entry;
 }
 

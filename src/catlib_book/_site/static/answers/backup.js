@@ -4,7 +4,7 @@ import { say } from "../messages.js";
 import { button, element, saveJson } from "../dom.js";
 import { asFile, readAnswers } from "./file.js";
 import * as store from "./store.js";
-import { isBlank } from "./work.js";
+import { isBlank, isNote } from "./work.js";
 
 const EXPORTED = "catlib-book:exported";
 const MUCH = 8; // about a chapter's answers
@@ -56,13 +56,13 @@ export function askToPersist() {
   hasAskedToPersist = true;
 }
 
-/** Return the file's name, and how many entries it holds. */
+/** Return the file's name, and how many answers and edits it holds. */
 export function exportAll() {
   const entries = store.loadAll();
   const name = `catlib-answers-${new Date().toISOString().slice(0, 10)}.json`;
   saveJson(name, asFile(entries));
   store.write(EXPORTED, Object.fromEntries([...entries].map(([id, work]) => [id, work.saved])));
-  return { name, size: entries.size };
+  return { name, size: [...entries].filter(([id]) => !isNote(id)).length };
 }
 
 /** Return a line that urges an export, if much of the work is in this browser alone. */

@@ -24,7 +24,7 @@ export const nameOf = ({ number }) =>
  * @param {Exercise} exercise
  */
 export function answerTo(exercise) {
-  const work = store.load(exercise.id);
+  const work = store.load(exercise.entry ?? exercise.id);
   const { code = "", imported = false } = work;
   return { ...exercise, code, imported, passed: passesAsItStands(work) };
 }
@@ -57,22 +57,23 @@ export class Box {
   constructor(place, exercise, chapter, python, makeEditor) {
     this.place = place;
     this.exercise = exercise;
+    this.entry = exercise.entry ?? exercise.id;
     this.chapter = chapter;
     this.python = python;
     this.blank = isNumber(exercise) ? "" : exercise.starter;
     this.editor = (isNumber(exercise) ? makeField : makeEditor)(this.#code, (code) => {
-      if (code !== this.#code) store.type(exercise.id, code);
+      if (code !== this.#code) store.type(this.entry, code);
     });
     place.append(this.#layOut());
     this.#listen();
   }
 
   get #code() {
-    return store.load(this.exercise.id).code ?? this.blank;
+    return store.load(this.entry).code ?? this.blank;
   }
 
   get #history() {
-    return store.load(this.exercise.id).history ?? [];
+    return store.load(this.entry).history ?? [];
   }
 
   #layOut() {
@@ -116,7 +117,7 @@ export class Box {
       this.#status,
       this.#reminder,
       historyFold(
-        id,
+        this.entry,
         (n) => say("Earlier answers ({n})", { n }),
         (version) => this.#replace(version, "undo"),
       ),
@@ -143,19 +144,24 @@ export class Box {
       if (this.python.state !== "absent") this.#loadFailure = "";
       this.#draw();
     });
-    store.watch((id) => (id === null || id === this.exercise.id) && this.#draw());
+    store.watch((id) => (id === null || id === this.entry) && this.#draw());
   }
 
   async #check({ patient = false } = {}) {
     if (this.#running) return;
     const { exercises, supplies } = this.chapter;
-    const { id, argument } = this.exercise;
+    const { argument, id: name, checkedAs: id = name } = this.exercise;
     const code = this.#code;
     const answer = { ...answerTo(this.exercise), code };
-    const earlier = exercises.slice(0, exercises.indexOf(this.exercise)).map(answerTo);
+    const earlier = exercises
+      .slice(
+        0,
+        exercises.findIndex((e) => e.id === name),
+      )
+      .map(answerTo);
     const request = { id, argument, answer, earlier, chapter: supplies, patient };
     this.#running = new AbortController();
-    if (answer.imported) store.update(id, { imported: undefined });
+    if (answer.imported) store.update(this.entry, { imported: undefined });
     this.#draw();
     try {
       const outcome = await this.python.perform(
@@ -176,12 +182,13 @@ export class Box {
    * @param {string} code
    */
   #record(outcome, code) {
-    const { id } = this.exercise;
+    const id = this.entry;
     const { status, details, hint, printed } = outcome;
     this.#undecided = status === "undecided" ? { ...outcome, code } : undefined;
     if (status === "undecided") return;
     store.update(id, judged(store.load(id), { status, details, hint, printed, code }));
     if (status === "passed") askToPersist();
+    this.place.dispatchEvent(new CustomEvent("verdict", { detail: status }));
     this.#reminder.replaceChildren(...(status === "passed" ? reminder() : []));
   }
 
@@ -198,12 +205,12 @@ export class Box {
   #replace(answer, by) {
     if (this.#running) return;
     this.#undecided = undefined;
-    replace(this.exercise.id, this.blank, answer, by);
+    replace(this.entry, this.blank, answer, by);
     (this.#undoButton.hidden ? this.#checkButton : this.#undoButton).focus();
   }
 
   #draw() {
-    const { id } = this.exercise;
+    const id = this.entry;
     const code = this.#code;
     const undo = UNDO_LABELS[this.#history[0]?.by];
     const loading = this.python.state === "loading";
@@ -226,7 +233,7 @@ export class Box {
 
   /** @param {string} waiting */
   #drawStatus(waiting) {
-    const verdict = this.#undecided ?? store.load(this.exercise.id).verdict;
+    const verdict = this.#undecided ?? store.load(this.entry).verdict;
     const isShown = verdict && !waiting && !this.#loadFailure;
     const edited = isShown && verdict.code !== this.#code;
     this.#note.textContent = edited ? say("You have edited your answer since this verdict.") : "";
@@ -246,7 +253,7 @@ export class Box {
   /** Return what follows a check that reached no verdict. */
   #wayOn() {
     if (!this.#undecided) return [];
-    const stands = store.statusOf(this.exercise.id) === "passed";
+    const stands = store.statusOf(this.entry) === "passed";
     const parts = stands ? [element("p", {}, say("Your earlier pass stands."))] : [];
     if (this.#undecided.offer === "time")
       return [...parts, this.#again(say("Give it longer"), { patient: true })];

@@ -4,8 +4,13 @@ import { Box } from "./box.js";
 import { addCells } from "./cells/cell.js";
 import { loadEditor } from "./editor.js";
 import { offerNotebook } from "./notebook.js";
-import { address, showProgress, showProgressInSidebar } from "./progress.js";
+import { address } from "./address.js";
+import { showProgress, showProgressInSidebar, tryNext } from "./progress.js";
 import { Python } from "./python.js";
+import { showDue } from "./review/due.js";
+import { rememberPrompts } from "./review/prompts.js";
+import { showRoutes } from "./routes.js";
+import * as store from "./store.js";
 import { addTick } from "./tick.js";
 import { transferControls } from "./transfer.js";
 
@@ -21,7 +26,12 @@ export async function main() {
   showProgressInSidebar(course.chapters);
 
   const progress = document.querySelector(".catlib-progress");
-  if (progress) showProgress(progress, course.chapters);
+  if (progress) showProgress(progress, course);
+  showRoutes(course);
+  const onward = document.querySelector(".catlib-carry-on");
+  store.watch(() => store.loadAll().size && onward?.replaceChildren(tryNext(course)));
+  rememberPrompts();
+  for (const place of document.querySelectorAll(".catlib-due")) showDue(place, course);
   document.querySelector(".catlib-transfer")?.replaceChildren(transferControls(course.chapters));
 
   const data = document.getElementById("catlib-chapter")?.textContent;
@@ -29,6 +39,9 @@ export async function main() {
   const python = new Python(course.sources, course.lacking);
   if (data) await addBoxes(chapter, course, python);
   offerNotebook(chapter, python);
+
+  const review = document.querySelector(".catlib-review");
+  if (review) await (await import("./review/session.js")).showReview(review, course, python);
 }
 
 /**

@@ -6,7 +6,7 @@ import { say } from "../messages.js";
 import { answerTo, isNumber } from "./box.js";
 import { edits } from "./cells/edits.js";
 import { button, element, saveJson } from "../dom.js";
-import { address } from "./progress.js";
+import { address } from "./address.js";
 
 const SERVED_AT = "http://127.0.0.1:8613/"; // as in _site/download.py
 

@@ -1,25 +1,21 @@
 // Where the reader stands: a count beside each chapter in the sidebar, and a page of its own.
-/** @import { Chapter } from "./types.js" */
+/** @import { Chapter, Course, Route } from "./types.js" */
 import { say } from "../messages.js";
 import { element, withCode } from "../dom.js";
+import { address, leadsTo } from "./address.js";
+import { chosenRoute, routeChoice } from "./routes.js";
 import * as store from "./store.js";
 import { mark } from "./verdict.js";
 
-/** @param {string} page */
-export const address = (page) => new URL(`../../${page}`, import.meta.url).href;
 /** @param {{ id: string }[]} exercises */
 const countDone = (exercises) =>
   exercises.filter(({ id }) => store.statusOf(id) === "passed").length;
 
 /** @param {Chapter[]} chapters */
 export function showProgressInSidebar(chapters) {
-  // Some hosts drop ".html" from an address.
-  const bare = (/** @type {string} */ url) => new URL(url).pathname.replace(/\.html$/, "");
   for (const link of document.querySelectorAll(".bd-docs-nav a")) {
     if (!(link instanceof HTMLAnchorElement)) continue;
-    const exercises = chapters.find(
-      ({ page }) => bare(address(page)) === bare(link.href),
-    )?.exercises;
+    const exercises = chapters.find(({ page }) => leadsTo(link.href, page))?.exercises;
     if (!exercises) continue;
     const badge = link.appendChild(element("span", { class: "catlib-count", role: "img" }));
     store.watch((changed) => {
@@ -37,45 +33,73 @@ export function showProgressInSidebar(chapters) {
 
 /**
  * @param {Element} place
- * @param {Chapter[]} chapters
+ * @param {Course} course
  */
-export function showProgress(place, chapters) {
+export function showProgress(place, course) {
+  const [standing, list] = [element("div"), element("div")];
+  place.replaceChildren(routeChoice(course), standing, list);
   store.watch(() => {
-    const all = chapters.flatMap(({ exercises }) => exercises);
-    const next = nextExercise(chapters);
-    const open = [...place.querySelectorAll("details")].map((details) => details.open);
-    place.replaceChildren(
-      element(
-        "p",
-        {},
-        say("You have done {done} of the {all} exercises.", {
-          done: countDone(all),
-          all: all.length,
-        }),
-      ),
-      next
-        ? element(
-            "p",
-            { class: "catlib-next" },
-            `${say("Try next:")} `,
-            exerciseLink(next.chapter, next),
-          )
-        : element("p", { class: "catlib-next" }, say("That is all of them. Well done.")),
-      ...chapters.map((chapter, i) => drawChapter(chapter, open[i] ?? chapter === next?.chapter)),
+    const route = chosenRoute(course);
+    const next = nextExercise(course);
+    const counts = {
+      done: countDone(route.exercises.map((id) => ({ id }))),
+      all: route.exercises.length,
+    };
+    standing.replaceChildren(
+      element("p", {}, say("You have done {done} of the {all} exercises.", counts)),
+      tryNext(course),
+    );
+    const folds = [...list.querySelectorAll("details")];
+    const open = new Map(folds.map((fold) => [fold.dataset.first, fold.open]));
+    const draw = (/** @type {Chapter} */ chapter) =>
+      drawChapter(
+        chapter,
+        open.get(chapter.exercises[0].id) ?? chapter.exercises.some(({ id }) => id === next?.id),
+      );
+    const [own, others] = divided(course.chapters, route);
+    const heading = element("p", { class: "catlib-aside" }, say("Not on your route"));
+    list.replaceChildren(
+      ...own.map(draw),
+      ...(others.length ? [heading] : []),
+      ...others.map(draw),
     );
   });
 }
 
 /**
- * Carry on in the chapter that was last worked on, since a reader may have skipped earlier ones.
+ * Return the chapters with the route's exercises, and then with the rest.
  * @param {Chapter[]} chapters
+ * @param {Route} route
  */
-function nextExercise(chapters) {
-  const all = chapters.flatMap((chapter) =>
+const divided = (chapters, route) =>
+  [true, false].map((isOnIt) =>
+    chapters
+      .map((chapter) => ({
+        ...chapter,
+        exercises: chapter.exercises.filter(({ id }) => route.exercises.includes(id) === isOnIt),
+      }))
+      .filter(({ exercises }) => exercises.length),
+  );
+
+/** @param {Course} course */
+export function tryNext(course) {
+  const next = nextExercise(course);
+  const words = next
+    ? [`${say("Try next:")} `, exerciseLink(next.chapter, next)]
+    : [say("That is all of them. Well done.")];
+  return element("p", { class: "catlib-next" }, ...words);
+}
+
+/**
+ * Carry on in the chapter that was last worked on, since a reader may have skipped earlier ones.
+ * @param {Course} course
+ */
+function nextExercise(course) {
+  const all = divided(course.chapters, chosenRoute(course))[0].flatMap((chapter) =>
     chapter.exercises.map((exercise) => ({
       ...exercise,
       chapter,
-      saved: store.load(exercise.id).saved,
+      saved: exercise.id === course.taster ? 0 : store.load(exercise.id).saved,
     })),
   );
   const latest = all.reduce((one, other) => (other.saved > one.saved ? other : one));
@@ -113,7 +137,7 @@ function drawChapter(chapter, open) {
   });
   return element(
     "details",
-    open ? { open: "" } : {},
+    { "data-first": exercises[0].id, ...(open ? { open: "" } : {}) },
     element(
       "summary",
       {},

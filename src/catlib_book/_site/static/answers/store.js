@@ -41,6 +41,17 @@ export function update(id, changes) {
 export const type = (id, code) => update(id, { code, imported: load(id).imported && "edited" });
 
 /**
+ * Add an event to an entry's log, in which no two share a time.
+ * @param {string} id
+ * @param {string} event
+ */
+export function note(id, event, time = Date.now()) {
+  const log = load(id).log ?? [];
+  while (log.some(([other]) => other === time)) time += 1;
+  update(id, { log: [...log, [time, event]] });
+}
+
+/**
  * Take in another copy of the reader's own entry. The later answer wins, and both are kept.
  * @param {string} id
  * @param {Work} other

@@ -5,13 +5,18 @@ import { button, element, withCode } from "../dom.js";
 import { diskFile, exportAll, reminder } from "./backup.js";
 import { readAnswers } from "./file.js";
 import * as store from "./store.js";
-import { isBlank, isDone, merged } from "./work.js";
+import { isBlank, isDone, isNote, merged } from "./work.js";
 
 /** @param {Chapter[]} chapters */
 export function transferControls(chapters) {
   const numbers = new Map(
     chapters.flatMap(({ exercises }) => exercises.map((e) => [e.id, e.number])),
   );
+  /** @param {string} id */
+  const nameOf = (id) =>
+    id.startsWith("cell/")
+      ? say("cells of chapter {number}", { number: parseInt(id.split("/")[1]) })
+      : (numbers.get(id) ?? id);
   const report = element("div", { role: "status", class: "catlib-verdict" });
   const picker = element("input", { type: "file", hidden: "" });
   const tell = (/** @type {string} */ text) => report.replaceChildren(element("p", {}, text));
@@ -21,7 +26,7 @@ export function transferControls(chapters) {
    * @param {Map<string, Work>} file
    */
   function bringIn(name, file, { insist = false } = {}) {
-    const answers = [...file].filter(([, work]) => !isBlank(work));
+    const answers = [...file].filter(([id, work]) => !isBlank(work) && !isNote(id));
     const differing = answers.filter(([id, work]) => differs(work, store.load(id)));
     const taken = new Map(differing.filter(([id, work]) => insist || wins(work, store.load(id))));
     const passedOver = new Map(differing.filter(([id]) => !taken.has(id)));
@@ -36,9 +41,12 @@ export function transferControls(chapters) {
     }
     const same = answers.length - differing.length;
     const had = same ? ` ${say("You already had {answers}.", { answers: count(same) })}` : "";
-    tell(say("Imported {answers} from {name}.", { answers: count(taken.size), name }) + had);
+    const hasReview = [...file.keys()].some((id) => id.startsWith("review/"));
+    const review = hasReview ? ` ${say("Its reviews were added to yours.")}` : "";
+    const imported = say("Imported {answers} from {name}.", { answers: count(taken.size), name });
+    tell(imported + had + review);
     if (!passedOver.size) return;
-    const list = [...passedOver.keys()].map((id) => numbers.get(id) ?? id).join(", ");
+    const list = [...new Set([...passedOver.keys()].map(nameOf))].join(", ");
     const kept = say("Your work here is newer or has passed, and was kept, for: {list}.", { list });
     report.append(
       element("p", {}, kept),

@@ -19,6 +19,9 @@ export interface Outcome extends Omit<Verdict, "status" | "code"> {
   /** Whether it was one of the checker's own edits that hung or crashed. */
   again?: boolean;
   notebook?: object;
+  /** From `fresh_numbers`. */
+  statement?: string;
+  working?: string;
   /** From a cell: the value of its last line, its error, and what each cell now depends on. */
   value?: Value | null;
   error?: { cell: string; text: string; hint: string } | null;
@@ -47,7 +50,7 @@ export interface CellData {
 
 /** The name of a function in catlib_book._page, and its request. */
 export interface Task {
-  call: "respond" | "run_cell" | "with_answers";
+  call: "fresh_numbers" | "respond" | "run_cell" | "with_answers";
   hear?: (news: FromWorker) => void;
   patient?: boolean;
   cautious?: boolean;
@@ -69,6 +72,7 @@ export interface Work {
   code?: string;
   verdict?: Verdict;
   ticked?: boolean;
+  route?: string;
   imported?: boolean | "edited";
   history?: Version[];
   log?: [time: number, event: string][];
@@ -85,6 +89,9 @@ export interface Exercise {
   argument: string;
   listings: string[];
   supplies: Supplies;
+  /** In a review: where the answer is stored, and the name to check it by. */
+  entry?: string;
+  checkedAs?: string;
 }
 
 export interface ChapterData {
@@ -95,6 +102,7 @@ export interface ChapterData {
 export interface Sources {
   pyodide: string;
   editor: string;
+  scheduler: string;
   numpy: string;
   course: string;
   data: string;
@@ -103,7 +111,32 @@ export interface Sources {
 export interface Chapter {
   page: string;
   title: string;
-  exercises: { id: string; number: string; title: string; checked: boolean }[];
+  /** The ids of its short questions and recall prompts. */
+  prompts: string[];
+  exercises: {
+    id: string;
+    number: string;
+    title: string;
+    stars: number;
+    checked: boolean;
+    /** How it comes back in a review, if it does. */
+    review: "" | "function" | "number" | "fresh";
+  }[];
+}
+
+export interface Route {
+  id: string;
+  title: string;
+  pages: string[];
+  exercises: string[];
+}
+
+/** A prompt or an exercise that is in the reader's review. */
+export interface Item {
+  id: string;
+  chapter: Chapter;
+  exercise?: Chapter["exercises"][number];
+  log: NonNullable<Work["log"]>;
 }
 
 export interface Course {
@@ -111,6 +144,10 @@ export interface Course {
   /** What the build could not fetch or run. */
   lacking: string[];
   chapters: Chapter[];
+  /** The whole course comes last. */
+  routes: Route[];
+  /** The exercise on the front page, which does not show where a reader has got to. */
+  taster: string;
 }
 
 export interface Editor {

@@ -4,6 +4,11 @@
 
 const MOST_VERSIONS = 10;
 
+/**
+ * Tell what the book notes about a reader from the answers and edits that they write.
+ * @param {string} id
+ */
+export const isNote = (id) => /^(question|review|setting)\//.test(id);
 /** @param {Work} work */
 export const isBlank = (work) => !(work.code?.trim() || work.ticked);
 /** @param {Work} work */

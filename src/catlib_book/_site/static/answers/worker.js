@@ -10,6 +10,7 @@ for data in archives:
         names = [n for n in archive.namelist() if n.endswith((".py", ".pyc", ".so", ".json", ".npz"))]
         archive.extractall(site.getsitepackages()[0], [n for n in names if "/tests/" not in n])
 from catlib_book._page.notebook import with_answers
+from catlib_book._page.review import fresh_numbers
 from catlib_book._page.run import respond
 def run_cell(*arguments):
     from catlib_book._page.cells.run import run_cell

@@ -26,7 +26,14 @@ export class Runs extends EventTarget {
    */
   async run(id, stop, hear) {
     trust(id);
-    const request = { id, book: inOrder, edits: edits(), imported: imported(), patient: true, hear };
+    const request = {
+      id,
+      book: inOrder,
+      edits: edits(),
+      imported: imported(),
+      patient: true,
+      hear,
+    };
     const outcome = await this.python.perform({ call: "run_cell", ...request }, stop);
     this.#needs = outcome?.needs ?? this.#needs;
     if (outcome) this.#results.set(id, { ...outcome, edits: request.edits, from: this.#from(id) });
