@@ -12,7 +12,7 @@ from catlib._validation import Floats
 def logsumexp(a: ArrayLike, axis: Axis = -1, *, keepdims: bool = False) -> Floats:
     """Return lse(a) = log Σ exp(a) = m + log Σ exp(a - m), where m is the largest entry.
 
-    Derived in :doc:`/book/06-log-sum-exp`.
+    Derived in :doc:`/book/06-log-sum-exp#shift-by-the-maximum`.
 
     Parameters
     ----------
@@ -40,7 +40,8 @@ def logsumexp(a: ArrayLike, axis: Axis = -1, *, keepdims: bool = False) -> Float
 def softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0) -> Floats:
     """Return p = exp(a / T) / Σ exp(a / T) for logits a and temperature T.
 
-    Introduced in :doc:`/book/04-softmax`, and made stable in :doc:`/book/06-log-sum-exp`.
+    Introduced in :doc:`/book/04-softmax`, and made stable in
+    :doc:`/book/06-log-sum-exp#two-ways-back-to-probabilities`.
 
     Parameters
     ----------

@@ -50,6 +50,9 @@ def test_every_link_from_the_api_leads_to_a_section(api):
     assert targets["catlib.one_hot"] == "../02-one-hot.html#one-coordinate-for-each-class"
     assert targets["catlib.sigmoid"] == "../04-softmax.html#two-classes-the-sigmoid"
     assert targets["catlib.HierarchicalSoftmax.top_k"].endswith("#the-likeliest-words")
+    # These docstrings name a section, since the code is listed later than it is derived.
+    assert targets["catlib.logsumexp"] == "../06-log-sum-exp.html#shift-by-the-maximum"
+    assert targets["catlib.Tree.huffman"] == "../08-huffman.html#huffman-s-algorithm"
 
 
 def test_catlibs_names_in_the_text_are_links_and_other_libraries_are_not(site):

@@ -93,8 +93,9 @@ class Tree:
     def huffman(cls, counts: ArrayLike) -> Self:
         """Return a tree of least cost Σ count × depth, by merging the two lightest nodes.
 
-        Derived in :doc:`/book/08-huffman`. Row i of `children` is the i-th merge, with the
-        lighter node on the left. Of nodes that weigh the same, the lowest-numbered goes first.
+        Derived in :doc:`/book/08-huffman#huffmans-algorithm`. Row i of `children` is the i-th
+        merge, with the lighter node on the left. Of nodes that weigh the same, the lowest-numbered
+        goes first.
 
         Parameters
         ----------
@@ -129,8 +130,9 @@ class Tree:
     def balanced(cls, n_leaves: int) -> Self:
         """Return the tree that halves the leaves 0, 1, ..., V - 1 again and again.
 
-        Introduced in :doc:`/book/07-hierarchical-softmax`. The leaves run from left to right,
-        an odd one goes to the left half, and every depth is log₂ V rounded up or down.
+        Introduced in :doc:`/book/07-hierarchical-softmax#the-formula-in-general`. The leaves run
+        from left to right, an odd one goes to the left half, and every depth is log₂ V rounded up
+        or down.
 
         Examples
         --------
@@ -148,7 +150,7 @@ class Tree:
     def random(cls, n_leaves: int, *, rng: Seed = None) -> Self:
         """Return a balanced tree whose leaves are shuffled.
 
-        Introduced in :doc:`/book/07-hierarchical-softmax`.
+        Introduced in :doc:`/book/07-hierarchical-softmax#another-model-not-an-approximation`.
 
         Parameters
         ----------

@@ -33,7 +33,8 @@ class _CompiledStep:
 class Word2Vec(Settings):
     """Learn a vector for each word by predicting words from their neighbours.
 
-    Derived in :doc:`/book/09-word2vec`; :doc:`/book/10-choosing-a-tree` compares the outputs.
+    Derived in :doc:`/book/09-word2vec#one-step-of-training`;
+    :doc:`/book/10-choosing-a-tree#the-experiment` compares the outputs.
 
     Parameters
     ----------

@@ -1,4 +1,8 @@
-"""Send the API's links to the section that teaches a name, where a docstring gives the chapter."""
+"""Send the API's links to the section that teaches a name.
+
+A docstring gives the chapter, and may add a heading as a Markdown link would, as in
+``:doc:`/book/04-softmax#temperature` ``. If there is no such heading, the build warns.
+"""
 
 import ast
 import re
@@ -27,15 +31,16 @@ class Lesson(NamedTuple):
 
 
 def lessons(env: BuildEnvironment, api: nodes.document) -> Iterator[Lesson]:
-    """Yield a lesson for each link from an API entry to a chapter that shows or uses its name."""
+    """Yield a lesson for each link from an API entry to a chapter that teaches its name."""
     chapter = cache(env.get_doctree)
     for link in list(api.findall(addnodes.pending_xref)):
         entry = next((e for e in ancestors(link) if isinstance(e, addnodes.desc)), None)
         if entry is None or link["reftype"] != "doc":
             continue
         name = next(entry.findall(addnodes.desc_signature))["fullname"]
-        page = link["reftarget"].removeprefix("/")
-        if section := _teaching_section(chapter(page), name):
+        page, _, slug = link["reftarget"].removeprefix("/").partition("#")
+        section = _headed(chapter(page), slug) if slug else _teaching_section(chapter(page), name)
+        if section:
             yield Lesson(name, page, section, link)
 
 
@@ -59,6 +64,10 @@ class LinkToLessons(SphinxPostTransform):
             )
             target = f"{address}#{section['ids'][0]}"
             link.replace_self(nodes.reference("", words, internal=True, refuri=target))
+
+
+def _headed(chapter: nodes.document, slug: str) -> nodes.Element | None:
+    return next((each for each in chapter.findall(nodes.section) if each.get("slug") == slug), None)
 
 
 def _teaching_section(chapter: nodes.document, name: str) -> nodes.Element | None:
