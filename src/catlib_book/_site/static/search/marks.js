@@ -1,18 +1,30 @@
 // Mark the words that were searched for, in the section to which a result has led.
+import { LETTER, anySpacing, isHangul } from "./hangul.js";
+
+const IN_WORD = String.raw`${LETTER}|\p{N}`;
+
+/**
+ * Return a pattern that captures any of the words, and the longest where several would do.
+ * @param {string[]} words Letters, digits and the signs that join them.
+ */
+export function patternFor(words) {
+  const choices = [...new Set(words)]
+    .filter((word) => /^[\p{L}\p{N}._-]+$/u.test(word))
+    .sort((a, b) => b.length - a.length)
+    .map((word) =>
+      isHangul(word)
+        ? anySpacing(word)
+        : `(?<!${IN_WORD})${word.replaceAll(".", "\\.")}(?!${IN_WORD})`,
+    );
+  return new RegExp(`(${choices.join("|") || "(?!)"})`, "u");
+}
 
 /**
  * @param {Element} root
- * @param {string[]} words Letters, digits and the signs that join them.
+ * @param {string[]} words
  */
 export function markWords(root, words) {
-  const plain = words.filter((word) => /^[\p{L}\p{N}._-]+$/u.test(word));
-  if (!plain.length) return;
-  const choices = plain
-    .sort((a, b) => b.length - a.length)
-    .join("|")
-    .replaceAll(".", "\\.");
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(${choices})(?![\\p{L}\\p{N}])`, "u");
-
+  const pattern = patternFor(words);
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const texts = [];
   while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));

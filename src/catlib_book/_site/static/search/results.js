@@ -1,9 +1,10 @@
 // Show the results for the query in the address, each with an excerpt in which it is marked.
-/** @import { Passage } from "./types.js" */
+/** @import { Passage, Wanted } from "./types.js" */
 /* global MathJax */
 import { element } from "../dom.js";
 import { say } from "../messages.js";
-import { markWords } from "./marks.js";
+import { isHangul, stretchesIn } from "./hangul.js";
+import { markWords, patternFor } from "./marks.js";
 import { search } from "./ranking.js";
 import { COMPOUND, WORD, joinedKey, wordsOf } from "./words.js";
 import { drawn } from "../drawn.js";
@@ -16,31 +17,48 @@ const PIECE = /(?:\\\([^]*?\\\)|\S)+/g; // a formula is never cut, though it hol
 /**
  * Return the words of a text that match the query, as they are written there.
  * @param {string} text
- * @param {Set<string>} keys
+ * @param {Wanted} wanted
  */
-const matchesIn = (text, keys) => {
+const matchesIn = (text, { keys, korean }) => {
   const words = text.split(FORMULA).flatMap((part, i) => (i % 2 ? [] : (part.match(WORD) ?? [])));
   const compounds = text.match(COMPOUND) ?? [];
   const isSought = (/** @type {string} */ written) =>
-    written.length > 1 && wordsOf(written).length && keys.has(joinedKey(wordsOf(written)));
-  return [...compounds, ...words].filter(isSought);
+    written.length > 1 &&
+    !isHangul(written) &&
+    wordsOf(written).length &&
+    keys.has(joinedKey(wordsOf(written)));
+  const stretches = korean.flatMap((word) => stretchesIn(text, word));
+  return [...[...compounds, ...words].filter(isSought), ...stretches];
 };
 
 /**
  * @param {Passage} passage
- * @param {Set<string>} keys
+ * @param {Wanted} wanted
+ * @param {string[]} aliases Of these, one that matches is shown if the passage has no match.
  */
-const excerpt = ({ text, code }, keys) => {
+const excerpt = ({ text, code }, wanted, aliases) => {
+  const matches = matchesIn(text, wanted);
   const pieces = text.match(PIECE) ?? [];
-  const first = pieces.findIndex((piece) => matchesIn(piece, keys).length);
+  const prose = pieces
+    .map((piece) =>
+      piece
+        .split(FORMULA)
+        .filter((_, i) => i % 2 === 0)
+        .join("·"),
+    )
+    .join(" ");
+  const first =
+    prose.slice(0, Math.max(0, prose.search(patternFor(matches)))).split(" ").length - 1;
   const start = Math.max(0, Math.min(first - WORDS_BEFORE, pieces.length - WORDS_IN_EXCERPT));
   const shown = pieces.slice(start, start + WORDS_IN_EXCERPT);
   if (start + shown.length < pieces.length) shown.push("…");
   if (start > 0) shown.unshift("…");
+  const alias = matches.length ? undefined : aliases.find((a) => matchesIn(a, wanted).length);
+  if (alias) shown.unshift(alias, "·");
   const parts = shown.join(" ").split(FORMULA);
   const content = parts.map((part, i) => (i % 2 ? element("span", { class: "math" }, part) : part));
   const paragraph = element("p", { class: code ? "code mathjax_ignore" : "" }, ...content);
-  markWords(paragraph, matchesIn(text, keys));
+  markWords(paragraph, alias ? matchesIn(alias, wanted) : matches);
   return paragraph;
 };
 
@@ -51,10 +69,11 @@ if (field instanceof HTMLInputElement) {
   if (!query) field.focus();
 }
 
-const { results, keys, sought } = search(query);
+const { results, wanted, sought } = search(query);
 const items = results.slice(0, MOST_RESULTS).map(({ section, passage, startsAtHeading }) => {
-  const texts = [section.title, ...section.passages.map(({ text }) => text)];
-  const mark = [...new Set(matchesIn(texts.join(" "), keys))].join(" ");
+  const aliases = [...section.terms, ...section.wordings];
+  const texts = [section.title, ...aliases, ...section.passages.map(({ text }) => text)];
+  const mark = [...new Set(texts.flatMap((text) => matchesIn(text, wanted)))].join(" ");
   const anchor = (startsAtHeading ? section : (passage ?? section)).anchor;
   const href = `${section.page}?${new URLSearchParams({ mark })}#${anchor}`;
   return element(
@@ -62,7 +81,7 @@ const items = results.slice(0, MOST_RESULTS).map(({ section, passage, startsAtHe
     {},
     element("a", { href }, section.title),
     element("small", {}, section.place),
-    ...(passage ? [excerpt(passage, keys)] : []),
+    ...(passage ? [excerpt(passage, wanted, aliases)] : []),
   );
 });
 document.getElementById("search-results")?.append(...items);
