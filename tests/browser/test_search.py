@@ -39,6 +39,7 @@ FIRST_RESULTS = {
     "my loss will not fall": "Why will my loss not fall?",
     "loss not decreasing": "Why will my loss not fall?",
     "my loss isn't going down": "Why will my loss not fall?",
+    "model isn't learning": "Why will my loss not fall?",
     "gpt outputs gibberish": "Why does my GPT write nonsense, with no error?",
     "cuda out of memory": "Why do I run out of memory?",
     "온도": "Temperature",

@@ -92,7 +92,7 @@ def _sections(app: Sphinx, page: str) -> Iterator[Section]:
     chapter = chapter_of(app, page)
     exercises = {exercise.id: exercise for exercise in chapter.exercises} if chapter else {}
     starters = {cell.id for cell in chapter.cells if cell.role == "answer"} if chapter else set()
-    found = {}
+    found: dict[nodes.Node, Section] = {}
     for node in doctree.findall(_is_result):
         if isinstance(node, nodes.Element) and is_exercise_node(node):
             found[node] = _exercise(node, exercises[node["label"]], address, place)
