@@ -15,7 +15,8 @@ LEFT_OUT = $(strip $(NEED_TORCH) $(NEED_MODELS))
 BENCHMARKS ?= accuracy softmax decoding regression trees page gpt word2vec word2vec_compile \
 	word2vec_reading word2vec_scaling word2vec_step
 
-.PHONY: read book pdf torch models test test-all test-site lint check-scripts bench lab refresh pins
+.PHONY: read book pdf torch models test test-all test-site lint check-scripts bench lab refresh pins \
+	translations
 
 read: .venv/installed
 	@$(BIN)/catlib-book read
@@ -40,6 +41,7 @@ models: .venv/installed-models
 test: .venv/installed-dev
 	@$(MAKE) --no-print-directory --jobs 2 test-site lint
 	$(PYTEST) -m "not slow"
+	-@$(BIN)/python -m tools.translations
 
 # The notebooks come last: most are short, so both workers finish together.
 test-all: test
@@ -74,6 +76,9 @@ lab: .venv/installed
 
 refresh: .venv/installed
 	$(BIN)/python -m tools.refresh $(NOTEBOOKS)
+
+translations: .venv/installed
+	@$(BIN)/python -m tools.translations
 
 # Every pin stays as it is, so delete the line of one that should move. wn is pure Python, but has no wheel.
 pins: .venv/installed

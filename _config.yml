@@ -24,6 +24,7 @@ sphinx:
     html_context:
       default_mode: auto
     html_theme_options:
+      article_header_end: [languages.html, article-header-buttons.html]
       home_page_in_toc: true
       navbar_persistent: []  # otherwise a hidden second header takes over the menu button
       use_download_button: false  # the link under each title also works from file://

@@ -37,7 +37,7 @@ def one_hot(labels: ArrayLike, n_classes: int) -> Floats:
 class Categorical(ClassProbabilities):
     """The distribution Cat(y | p) of one label, in which class c has probability p[c].
 
-    Derived in :doc:`/book/01-categorical#a-real-die`. Instances are immutable.
+    Derived in :doc:`/book/01-categorical#a-categorical-variable`. Instances are immutable.
 
     Parameters
     ----------

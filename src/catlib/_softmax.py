@@ -41,7 +41,7 @@ def softmax(logits: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0) -> 
     """Return p = exp(a / T) / Σ exp(a / T) for logits a and temperature T.
 
     Introduced in :doc:`/book/04-softmax`, and made stable in
-    :doc:`/book/06-log-sum-exp#two-ways-back-to-probabilities`.
+    :doc:`/book/06-log-sum-exp#a-numerically-stable-softmax`.
 
     Parameters
     ----------

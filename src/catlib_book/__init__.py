@@ -14,6 +14,7 @@ from catlib_book._gpt.parts import Tokeniser
 from catlib_book._gpt.pretrained import load_pretrained
 from catlib_book._gpt.tiny import load_tiny_gpt
 from catlib_book._grading.result import Result
+from catlib_book._languages import use_language
 from catlib_book._show import show
 
 if "IPython" in sys.modules:
@@ -51,4 +52,5 @@ __all__ = [
     "load_tiny_gpt",
     "load_wolf_die",
     "show",
+    "use_language",
 ]

@@ -68,10 +68,10 @@ SCHEDULER = Package(
 KOREAN_FONT = Package(
     "@fontsource/noto-sans-kr",
     "5.3.0",
-    [f"files/noto-sans-kr-korean-{weight}-normal.woff2" for weight in (400, 700)],
-    "b81ca9e5ed556f8a8dbc45fe82c96fe647d3ff18173a608d632b3f2050e8c6a4",
+    ["LICENSE", *(f"files/noto-sans-kr-korean-{weight}-normal.woff2" for weight in (400, 700))],
+    "a895e0eebb92af3dcda8e2216f17264cb0447466dab49d1e9d33b54d034e15a7",
 )
-FOR_THE_PAGE = {package.name: package for package in (PYODIDE, NUMPY, EDITOR, SCHEDULER)}
+FOR_THE_PAGE = {p.name: p for p in (PYODIDE, NUMPY, EDITOR, SCHEDULER, KOREAN_FONT)}
 
 
 def fetch(package: Package) -> Path | None:

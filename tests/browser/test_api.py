@@ -47,9 +47,9 @@ def test_every_link_from_the_api_leads_to_a_section(api):
         assert "#" in link["href"], f"no cell or text of {link['href']} has the entry's name"
         targets.setdefault(link.find_parent("dl").dt["id"], link["href"])
     assert len(targets) > 25
-    assert targets["catlib.one_hot"] == "../02-one-hot.html#one-coordinate-for-each-class"
+    assert targets["catlib.one_hot"] == "../02-one-hot.html#one-hot-encoding"
     assert targets["catlib.sigmoid"] == "../04-softmax.html#two-classes-the-sigmoid"
-    assert targets["catlib.HierarchicalSoftmax.top_k"].endswith("#the-likeliest-words")
+    assert targets["catlib.HierarchicalSoftmax.top_k"].endswith("#greedy-and-best-first-search")
     # These docstrings name a section, since the code is listed later than it is derived.
     assert targets["catlib.logsumexp"] == "../06-log-sum-exp.html#shift-by-the-maximum"
     assert targets["catlib.Tree.huffman"] == "../08-huffman.html#huffman-s-algorithm"

@@ -155,8 +155,8 @@ def test_pages_open_drawn_and_their_links_land_on_the_section(page):
     shown = page.locator(".jp-MarkdownViewer:visible")
     shown.get_by_role("link", name="glossary").first.click()
     wait_for(page, "reference/glossary.md")
-    shown.get_by_role("link", name="Conditional probability").click()
-    assert_lands_on(page, "03-multinomial.ipynb", "Nothing about θ is lost")
+    shown.get_by_role("link", name="Continuation count").click()
+    assert_lands_on(page, "14-language-model.ipynb", "Kneser–Ney smoothing")
 
 
 def test_a_pass_outlasts_experiments_restarts_and_cleared_outputs(

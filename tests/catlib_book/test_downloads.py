@@ -50,7 +50,13 @@ def test_without_npm_the_same_files_come_from_the_cdn_and_are_kept(cdn):
 
 
 def test_a_build_that_can_fetch_nothing_says_so_in_one_line(cdn, tmp_path, capsys):
-    assert runtime.copy_packages(tmp_path / "site") == ["pyodide", "numpy", "prism-code-editor", "ts-fsrs"]
+    assert runtime.copy_packages(tmp_path / "site") == [
+        "pyodide",
+        "numpy",
+        "prism-code-editor",
+        "ts-fsrs",
+        "@fontsource/noto-sans-kr",
+    ]
     assert len(capsys.readouterr().err.strip().splitlines()) == 1
 
 

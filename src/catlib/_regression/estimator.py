@@ -15,7 +15,7 @@ class SoftmaxRegression:
     """The classifier p(y | x) = softmax(W x + b), fitted by L-BFGS.
 
     It minimises the weighted mean cross-entropy plus l2/2 |W|²; b is not penalised. Derived in
-    :doc:`/book/05-logistic-regression#from-measurements-to-logits`.
+    :doc:`/book/05-logistic-regression#the-softmax-regression-model`.
 
     X may be an array, a data frame or a SciPy sparse matrix. Features of any size converge, but
     their units matter to the penalty: a feature with small values needs large weights, and so is

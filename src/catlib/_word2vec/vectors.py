@@ -20,7 +20,7 @@ _ROUNDING = 2 * float(np.finfo(np.float32).eps)
 class WordVectors(WordList):
     """An immutable table of words and their vectors, compared by cosine.
 
-    Introduced in :doc:`/book/09-word2vec#looking-at-the-vectors`.
+    Introduced in :doc:`/book/09-word2vec#cosine-similarity`.
 
     Parameters
     ----------

@@ -4,10 +4,12 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 
 from catlib_book._command.folders import study_folder
+from catlib_book._languages import ENGLISH, LANGUAGES, using
 from catlib_book._messages import CommandError, say
 
 
@@ -16,6 +18,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe may have no Korean letters
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(argv)
+    language = _language(options)
+    with nullcontext() if language == ENGLISH else using(language):
+        return _exit_status(options)
+
+
+def _language(options: argparse.Namespace) -> str:
+    """A folder of copies stays in the language that it was made in."""
+    if not options.language and options.command in ("study", "progress"):
+        from catlib_book._course.copies import language_in
+
+        return language_in(study_folder(options.folder))
+    return str(options.language or ENGLISH)
+
+
+def _exit_status(options: argparse.Namespace) -> int:
     try:
         _run(options)
     except CommandError as error:
@@ -43,7 +60,8 @@ def _run(options: argparse.Namespace) -> None:
     elif options.command == "pdf":
         from catlib_book._command.pdf import make_pdf
 
-        make_pdf(options.folder, options.output)
+        suffix = "" if options.language in (None, ENGLISH) else f"-{options.language}"
+        make_pdf(options.folder, options.output or Path(f"_build/catlib-book{suffix}.pdf"))
     elif options.command == "study":
         from catlib_book._command.study import copy_course
 
@@ -72,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     def add(name: str, summary: str, metavar: str, folder: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=say(summary), description=say(summary))
         command.add_argument("folder", nargs="?", type=Path, metavar=metavar, help=say(folder))
+        command.add_argument("--language", choices=LANGUAGES, help=say("en, or ko for Korean"))
         return command
 
     notebooks = "your notebooks (default: this folder if it holds a chapter, or else catlib-study)"
@@ -98,9 +117,8 @@ def _parser() -> argparse.ArgumentParser:
     pdf.add_argument(
         "--output",
         type=_pdf_path,
-        default="_build/catlib-book.pdf",
         metavar="PATH",
-        help=say("default: %(default)s"),
+        help=say("default: _build/catlib-book.pdf, or _build/catlib-book-ko.pdf for Korean"),
     )
 
     study = add("study", "copy the notebooks that you lack and start JupyterLab", "DIR", notebooks)

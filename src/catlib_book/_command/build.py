@@ -10,6 +10,7 @@ from catlib_book._command import ledger
 from catlib_book._command.folders import require_writable, write_whole
 from catlib_book._course.fingerprint import INDEX
 from catlib_book._course.pages import ROOT
+from catlib_book._languages import folder_of
 from catlib_book._messages import CommandError, Message, say
 from catlib_book._pdf.offer import link_to_pdf
 
@@ -18,7 +19,7 @@ ADVICE = Message("move it, or build in another folder")
 
 def build(folder: Path, *, open_it: bool) -> None:
     require_writable(folder)
-    page = folder.resolve() / "index.html"
+    page = folder.resolve() / folder_of() / "index.html"
     ledger.require_ours(folder, [page], ADVICE)  # the likeliest clash, found before the wait
     with tempfile.TemporaryDirectory() as scratch:
         site = _make_site(Path(scratch))

@@ -8,6 +8,7 @@ from catlib_book._command import ledger
 from catlib_book._command.build import build
 from catlib_book._command.folders import require_writable, write_whole
 from catlib_book._course.fingerprint import is_current
+from catlib_book._languages import folder_of
 from catlib_book._messages import CommandError, Message, say
 from catlib_book._pdf.offer import FRONT_PAGE, PDF, linked_front_page
 
@@ -31,14 +32,15 @@ def make_pdf(site: Path, output: Path) -> None:
     with chromium() as browser:
         pdf = print_book(browser, site)
     _require_places(site, output)
-    front = linked_front_page(site)
+    edition = site / folder_of()
+    front = linked_front_page(edition)
     # A front page that its owner has edited gains the link, but stays theirs.
-    ledger.record(site, [pdf, front] if ledger.is_ours(site, site / FRONT_PAGE) else [pdf])
-    for path, content in {output: pdf, site / PDF: pdf, site / FRONT_PAGE: front}.items():
+    ledger.record(site, [pdf, front] if ledger.is_ours(site, edition / FRONT_PAGE) else [pdf])
+    for path, content in {output: pdf, edition / PDF: pdf, edition / FRONT_PAGE: front}.items():
         write_whole(path, content)
     print(output.resolve())
 
 
 def _require_places(site: Path, output: Path) -> None:
-    ledger.require_ours(site, [site / PDF], Message("move it"))
+    ledger.require_ours(site, [site / folder_of() / PDF], Message("move it"))
     ledger.require_ours(site, [output], Message("move it, or name another file with --output"))

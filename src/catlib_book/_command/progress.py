@@ -17,13 +17,13 @@ from catlib_book._course.copies import (
 )
 from catlib_book._course.passes import remembered
 from catlib_book._grading.result import Status
-from catlib_book._messages import CommandError, say
+from catlib_book._messages import CommandError, Message, say
 
 RANKS: tuple[Status, ...] = ("not attempted", "failed", "passed")
-LABELS: dict[Status, str] = {
-    "passed": "passed",
-    "failed": "failing",
-    "not attempted": "not attempted",
+LABELS: dict[Status, Message] = {
+    "passed": Message("passed"),
+    "failed": Message("failing"),
+    "not attempted": Message("not attempted"),
 }
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from catlib_book._command.build import build
 from catlib_book._command.server import Handler, Server
 from catlib_book._course.fingerprint import is_current
+from catlib_book._languages import folder_of
 from catlib_book._messages import CommandError, say
 
 
@@ -18,7 +19,7 @@ def read(folder: Path, *, port: int, open_it: bool) -> None:
         if not is_current(folder):
             with redirect_stdout(None):  # it prints a path, where we want the address
                 build(folder, open_it=False)
-        address = f"http://127.0.0.1:{server.server_port}/"
+        address = f"http://127.0.0.1:{server.server_port}/{folder_of()}"
         print(
             say("The book is at {address} until you press Ctrl-C here.", address=address),
             flush=True,

@@ -5,6 +5,7 @@ from itertools import count
 from os.path import lexists
 from pathlib import Path
 
+from catlib_book import _languages
 from catlib_book._command.conversion import convert_copies
 from catlib_book._command.folders import command_line, require_writable, write_whole
 from catlib_book._course import pages
@@ -14,6 +15,7 @@ from catlib_book._course.copies import (
     current_version,
     fresh_copy,
     fresh_page,
+    language,
     read,
     version,
 )
@@ -95,7 +97,9 @@ def _current_copy(path: Path, current: str) -> Path | None:
 
 def _why_outdated(path: Path) -> str:
     try:
-        read(path)
+        theirs = language(read(path))
     except DamagedNotebookError as error:
         return say("cannot be read: {error}", error=error)
+    if theirs != _languages.current:
+        return say("your copy is in another language")
     return say("the course has a newer version")

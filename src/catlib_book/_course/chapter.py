@@ -26,6 +26,7 @@ from catlib_book._course.parts import (
     SectionRole,
     Solution,
 )
+from catlib_book._course.passages import translated
 from catlib_book._course.plain import Directive, directives, headings
 
 ANSWER_CELL = re.compile(r'(?P<starter>.*)\ncheck\("(?P<id>[\w-]+)", (?P<argument>[^\n]+)\)', re.S)
@@ -38,10 +39,16 @@ ROLE_OF_TAG: dict[str, CellRole] = {
 
 
 def read_chapter(path: Path) -> Chapter:
+    """Read it in the current language."""
+    return _parsed(translated(path), pages.number(path))
+
+
+def read_original(path: Path) -> Chapter:
+    """Read it in English, whose headings give the sections their addresses."""
     return _parsed(path.read_text(encoding="utf-8"), pages.number(path))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _parsed(contents: str, number: str) -> Chapter:
     cells = nbformat.reader.reads(contents).cells
     texts = [cell for cell in cells if cell.cell_type == "markdown"]

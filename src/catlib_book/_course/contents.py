@@ -12,6 +12,7 @@ _BELONGS = re.compile(
     r"""(\w+/)+(\w+\.py|py\.typed)
     | catlib_book/_data/distilgpt2_(logits\.npz|names\.json)
     | catlib_book/_data/recorded_(logprobs\.npz|texts\.json)
+    | catlib_book/_locale/\w+/[\w-]+\.po
     | catlib_book/_command/jupyter/labconfig/(page_config|default_setting_overrides)\.json
     | catlib_book/_(site|pdf)/(static|templates)/(\w+/)*\w+\.(js|css|html|svg)""",
     re.VERBOSE | re.ASCII,

@@ -3,29 +3,34 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
+from catlib_book import _languages
+from catlib_book._course.answer_cells import exercises_checked
 from catlib_book._course.chapter import read_chapter
 from catlib_book._course.links import OnTheSite, for_jupyterlab
+from catlib_book._course.passages import translated
 from catlib_book._course.plain import without_directives
 from catlib_book._messages import Message
 
 STAMP = "catlib_book"
 # At the top of each answer cell, so that it can be the first to run after a restart.
 IMPORTS = "import numpy as np\nfrom catlib_book import check\n\n"
+SPEAK = 'from catlib_book import use_language\n\nuse_language("{}")\n\n'
 
 
 class DamagedNotebookError(Message, Exception):
     """A file that cannot be read as a notebook. The message says why."""
 
 
-def read(path: Path) -> NotebookNode:
+def read(path: Path, *, translate: bool = False) -> NotebookNode:
     """Read a notebook without running it. One that has no stamp is stamped as it stands."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = translated(path) if translate else path.read_text(encoding="utf-8-sig")
         # Not validated, since editors break the schema in harmless ways, such as repeating an id.
         notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(text), to_version=4)
         notebook.metadata[STAMP] = {
@@ -63,7 +68,7 @@ def fresh_copy(
 
 def fresh_page(original: Path) -> str:
     """Return the learner's copy of one of the course's Markdown pages."""
-    text = without_directives(original.read_text(encoding="utf-8"))
+    text = without_directives(translated(original))
     return f"{for_jupyterlab(text, original, {})}\n"
 
 
@@ -82,14 +87,28 @@ def version(notebook: NotebookNode) -> str:
     return str(notebook.metadata[STAMP]["version"])
 
 
+def language(notebook: NotebookNode) -> str:
+    found = str(notebook.metadata[STAMP].get("language"))
+    return found if found in _languages.LANGUAGES else _languages.ENGLISH
+
+
+def language_in(folder: Path) -> str:
+    """Return the language of a learner's first chapter, in the copy that was made last."""
+    for path in sorted(folder.glob("01-*.ipynb"), key=lambda path: path.stem, reverse=True):
+        with suppress(DamagedNotebookError):
+            return language(read(path))
+    return _languages.ENGLISH
+
+
 def holds_solutions(notebook: NotebookNode) -> bool:
     """Tell a copy of the worked solutions, wherever it has been moved."""
     return bool(notebook.metadata[STAMP].get("solutions"))
 
 
 def _for_learner(original: Path) -> NotebookNode:
-    notebook, chapter = read(original), read_chapter(original)
+    notebook, chapter = read(original, translate=True), read_chapter(original)
     is_solutions = original.parent.name == "solutions"
+    is_english = _languages.current == _languages.ENGLISH
     roles = {cell.id: cell.role for cell in chapter.cells}
     notebook.cells = [cell for cell in notebook.cells if roles[cell.id] != "assertion"]
     for cell in notebook.cells:
@@ -100,7 +119,11 @@ def _for_learner(original: Path) -> NotebookNode:
             cell.update(outputs=[], execution_count=None)
             if roles[cell.id] == "answer":
                 cell.source = IMPORTS + cell.source
+        if cell.cell_type == "code" and not is_english and exercises_checked(cell.source):
+            cell.source = SPEAK.format(_languages.current) + cell.source
     notebook.metadata[STAMP] = {"version": _digest(notebook), "solutions": is_solutions}
+    if not is_english:
+        notebook.metadata[STAMP]["language"] = _languages.current
     return notebook
 
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from mdit_py_plugins.anchors.index import slugify
 
 from catlib_book._course import pages
-from catlib_book._course.chapter import read_chapter
+from catlib_book._course.chapter import read_chapter, read_original
 from catlib_book._course.plain import MARKDOWN, headings
 
 # JupyterLab does not decode a fragment, so it cannot find a heading that holds anything else.
@@ -66,8 +66,9 @@ def _fragments(page: Path) -> dict[str, str]:
         return {slugify(title): title.replace(" ", "-") for title in titles}
     chapter = read_chapter(page)
     found = {exercise.id: f"cell-id={exercise.cell}" for exercise in chapter.exercises}
-    for section in reversed(chapter.sections):  # of two with one title, the first has the name
+    sections = list(zip(chapter.sections, read_original(page).sections, strict=True))
+    for section, original in reversed(sections):  # of two with one title, the first has the name
         by_title = section.title.replace(" ", "-")
         is_findable = FINDABLE.fullmatch(by_title)
-        found[slugify(section.title)] = by_title if is_findable else f"cell-id={section.cell}"
+        found[slugify(original.title)] = by_title if is_findable else f"cell-id={section.cell}"
     return found

@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from catlib_book._messages import say
+from catlib_book._messages import Message, say
 
 Status = Literal["passed", "failed", "not attempted", "undecided"]
 Details = tuple[tuple[str, str], ...]
 
-HEADLINES: dict[Status, tuple[str, str, str]] = {
-    "passed": ("✓", "correct", "#009E73"),
-    "failed": ("✗", "not right yet", "#D55E00"),
-    "not attempted": ("○", "not attempted yet", "#8A8A8A"),
-    "undecided": ("…", "no verdict yet", "#8A8A8A"),
+HEADLINES: dict[Status, tuple[str, Message, str]] = {
+    "passed": ("✓", Message("correct"), "#009E73"),
+    "failed": ("✗", Message("not right yet"), "#D55E00"),
+    "not attempted": ("○", Message("not attempted yet"), "#8A8A8A"),
+    "undecided": ("…", Message("no verdict yet"), "#8A8A8A"),
 }
 
 

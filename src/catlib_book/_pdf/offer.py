@@ -6,6 +6,7 @@ A page that is opened from a disk cannot ask whether a file exists, so the link 
 from pathlib import Path
 
 from catlib_book._course.fingerprint import fingerprint
+from catlib_book._languages import LANGUAGES, folder_of, using
 from catlib_book._messages import say
 
 PDF = "catlib-book.pdf"
@@ -27,7 +28,9 @@ def linked_front_page(site: Path) -> bytes:
 
 
 def link_to_pdf(site: Path, destination: Path) -> None:
-    """Add the link to a new site, if the folder that it is for holds a PDF of the same text."""
-    pdf = destination / PDF
-    if pdf.is_file() and edition().encode() in pdf.read_bytes():
-        (site / FRONT_PAGE).write_bytes(linked_front_page(site))
+    """Add the links to a new site, where the folder that it is for has a PDF of the same text."""
+    for language in LANGUAGES:
+        pdf, front = destination / folder_of(language) / PDF, site / folder_of(language)
+        if pdf.is_file() and edition().encode() in pdf.read_bytes():
+            with using(language):
+                (front / FRONT_PAGE).write_bytes(linked_front_page(front))

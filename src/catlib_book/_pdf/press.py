@@ -12,6 +12,7 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.generic import Fit, IndirectObject
 
 from catlib_book._downloads import KOREAN_FONT, fetch
+from catlib_book._languages import folder_of
 from catlib_book._messages import CommandError
 from catlib_book._pdf.offer import edition
 
@@ -44,7 +45,9 @@ def print_book(browser: Browser, site: Path) -> bytes:
         context.route("**", partial(_answer, {**FOLDERS, "korean": korean_font(), "site": site}))
         page = context.new_page()
         page.emulate_media(media="print")
-        page.goto(f"{ORIGIN}/press/book.html")
+        if folder_of():
+            page.add_init_script(path=site / folder_of() / "edition.js")
+        page.goto(f"{ORIGIN}/press/book.html?edition={folder_of()}")
         contents = page.evaluate("release => book.bind(release)", version("catlib-book"))
         return _finish(_print_with_page_numbers(page), contents)
 

@@ -10,6 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from catlib_book._course.contents import package_files
+from catlib_book._languages import ENGLISH
 from catlib_book._site import (
     anchors,
     api_links,
@@ -19,6 +20,7 @@ from catlib_book._site import (
     docstrings,
     doctrees,
     download,
+    editions,
     folds,
     front,
     lessons,
@@ -30,8 +32,10 @@ from catlib_book._site import (
     roles,
     search,
     symptoms,
+    translation,
     typography,
 )
+from catlib_book._site.answers import cells, runtime
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -39,6 +43,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("catlib_book._site.answers")
     app.add_config_value("catlib_repository", os.environ.get("CATLIB_REPOSITORY", ""), "env")
     app.connect("config-inited", _add_templates)
+    app.connect("config-inited", _choose_edition, priority=900)
     app.connect("builder-inited", _copy_static_files)
     app.connect("env-before-read-docs", progress.show_bar)
     app.connect("config-inited", mathjax.use_local_copy)
@@ -71,11 +76,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("html-page-context", paper.leave_room_for_link)
     app.connect("html-page-context", paper.number_page)
     app.connect("html-page-context", _drop_thebe)
-    app.connect("build-finished", mathjax.copy_into_site)
+    app.connect("html-page-context", editions.offer_switch)
     app.connect("html-page-context", search.add_index)
-    app.connect("build-finished", course_package.pack_into_site)
-    app.connect("build-finished", notices.write_into_site)
-    app.connect("build-finished", paper.keep_link)
     for sheet in (
         "book.css",
         "folds.css",
@@ -87,6 +89,24 @@ def setup(app: Sphinx) -> dict[str, bool]:
         app.add_css_file(sheet, priority=900)
     app.add_js_file("start.js", loading_method="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _choose_edition(app: Sphinx, config: Config) -> None:
+    """The English build writes what the editions share, and starts theirs."""
+    if config.language != ENGLISH:
+        app.connect("builder-inited", cells.try_cells)
+        return translation.connect(app, config)
+    app.connect("builder-inited", runtime.copy_into_site)
+    app.connect("builder-inited", _try_cells_and_translate)
+    app.connect("build-finished", mathjax.copy_into_site)
+    app.connect("build-finished", course_package.pack_into_site)
+    app.connect("build-finished", notices.write_into_site)
+    app.connect("build-finished", paper.keep_link, priority=700)
+
+
+def _try_cells_and_translate(app: Sphinx) -> None:
+    if trying := cells.try_cells(app):
+        editions.build_after(app, trying.result)
 
 
 def _copy_static_files(app: Sphinx) -> None:

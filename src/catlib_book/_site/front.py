@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 
 from catlib import softmax
 from catlib_book._course import pages
-from catlib_book._course.chapter import read_chapter
+from catlib_book._course.chapter import read_chapter, read_original
 from catlib_book._course.routes import ROUTES, TASTER, WHOLE, in_words
 from catlib_book._data.logits import load_logits
 from catlib_book._messages import say
@@ -72,7 +72,7 @@ def _exercise() -> str:
 
 def _route(id: str) -> str:
     route = next(route for route in ROUTES if route.id == id)
-    times = np.sum([route.minutes(read_chapter(path)) for path in route.pages], axis=0)
+    times = np.sum([route.minutes(read_original(path)) for path in route.pages], axis=0)
     links = [f"[{pages.number(p)}]({p.relative_to(pages.BOOK).as_posix()})" for p in route.pages]
     line = say("Chapters {list}.", list=", ".join(links))
     return f'{line} {_how_long(*times)}\n\n<p class="catlib-on-screen" data-route="{id}"></p>'
@@ -90,5 +90,5 @@ def say_how_long(app: Sphinx, page: str, template: str, context: dict[str, Any],
     if page in app.env.found_docs and (path := Path(app.env.doc2path(page))) in pages.coursework():
         method = f"{app.builder.get_relative_uri(page, 'book/study')}#how-long-it-takes"
         link = f'<a href="{method}">{say("How this is estimated")}</a>'
-        line = f'<p class="catlib-time">{_how_long(*WHOLE.minutes(read_chapter(path)))} {link}</p>'
+        line = f'<p class="catlib-time">{_how_long(*WHOLE.minutes(read_original(path)))} {link}</p>'
         context["body"] = context["body"].replace("</h1>", f"</h1>\n{line}", 1)

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 from sphinx.application import Sphinx
 
 from catlib_book._downloads import NUMPY, PYODIDE
+from catlib_book._languages import folder_of
 from catlib_book._messages import say
 
 MARK = "<!-- notices -->"
@@ -39,7 +40,9 @@ INSTALLED = {
 
 
 def link_from_credits(app: Sphinx, page: str, source: list[str]) -> None:
-    link = LINK.format(top="../" * page.count("/"), words=say("The licences and notices in full"))
+    link = LINK.format(
+        top="../" * f"{folder_of()}{page}".count("/"), words=say("The licences and notices in full")
+    )
     source[0] = source[0].replace(MARK, link)
 
 

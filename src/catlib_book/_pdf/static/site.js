@@ -1,7 +1,8 @@
 // Read the built site: its parts in the order of the sidebar, and each page fit for binding.
 import { forPaper, gatherHelp, layOutFrames, unfoldDefinitions } from "../../_site/static/paper.js";
 
-const FRONT_PAGE = new URL("/site/book/index.html", location.href);
+const EDITION = new URLSearchParams(location.search).get("edition") ?? "";
+const FRONT_PAGE = new URL(`/site/${EDITION}book/index.html`, location.href);
 // Hiding these is not enough: they would be typeset, or sway the titles and the page breaks.
 const UNPRINTED = `script, .headerlink, .catlib-download, .catlib-hint, .catlib-option > div,
   .catlib-on-screen, .hide, .exercise .sd-dropdown, .catlib-answer .cell_output`;
@@ -13,7 +14,9 @@ const UNPRINTED = `script, .headerlink, .catlib-download, .catlib-hint, .catlib-
 
 /** @returns {Promise<Part[]>} */
 export async function readParts() {
-  const lists = (await load(FRONT_PAGE)).querySelectorAll(".bd-sidenav");
+  const front = await load(FRONT_PAGE);
+  if (EDITION) document.documentElement.lang = front.documentElement.lang;
+  const lists = front.querySelectorAll(".bd-sidenav");
   const parts = [];
   for (const list of lists) {
     const links = [...list.querySelectorAll(":scope > li > a")];
@@ -45,7 +48,7 @@ const address = (link, base) => new URL(link.getAttribute("href") ?? "", base);
  * @param {URL} url
  */
 function idOf(url) {
-  const page = url.pathname.replace(/^\/site\/book\/|\.html$/g, "").replaceAll("/", "-");
+  const page = url.pathname.replace(/^.*?\/book\/|\.html$/g, "").replaceAll("/", "-");
   return url.hash ? `${page}--${url.hash.slice(1).replace(/[^\w.-]/g, "-")}` : page;
 }
 

@@ -5,14 +5,12 @@ The build writes what each exercise needs into its page; `static/answers` does t
 
 from sphinx.application import Sphinx
 
-from catlib_book._site.answers import boxes, cells, runtime
+from catlib_book._site.answers import boxes, cells
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", boxes.mark_answer_cells)
-    app.connect("builder-inited", runtime.copy_into_site)
     app.connect("doctree-read", cells.mark_cells)
-    app.connect("builder-inited", cells.try_cells)
     for sheet in "answers/answers.css", "answers/cells/cells.css", "answers/review/review.css":
         app.add_css_file(sheet, priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -38,10 +38,10 @@ def mark_cells(app: Sphinx, doctree: nodes.document) -> None:
                 set_data(node, "cell", node["cell"])
 
 
-def try_cells(app: Sphinx) -> None:
+def try_cells(app: Sphinx) -> Future[dict[str, dict[str, str]]] | None:
     """Try the cells in other processes, while Sphinx reads the pages."""
     if app.builder.format != "html":
-        return
+        return None
     trying = ThreadPoolExecutor().submit(_obstacles, Path(app.outdir, "_static/answers/data"))
 
     def describe(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
@@ -52,6 +52,7 @@ def try_cells(app: Sphinx) -> None:
             context["body"] += as_script("catlib-cells", {"page": path.stem, "cells": cells})
 
     app.connect("html-page-context", describe)
+    return trying
 
 
 def _cells(chapter: Chapter, found: dict[str, str] | None) -> list[dict[str, Any]]:

@@ -23,7 +23,7 @@ SOURCES = {
     "scheduler": f"packages/{SCHEDULER.folder}/dist/index.mjs",
     "numpy": f"packages/{NUMPY.folder}/{NUMPY.files[0]}",
 }
-NOT_IN_THE_PAGE = {"_command", "_course", "_pdf", "_site", "tests"}
+NOT_IN_THE_PAGE = {"_command", "_course", "_locale", "_pdf", "_site", "tests"}
 
 
 def copy_into_site(app: Sphinx) -> None:
@@ -47,7 +47,7 @@ def copy_into_site(app: Sphinx) -> None:
             }
             index.write_text(json.dumps(course), encoding="utf-8")
 
-    app.connect("build-finished", write_index)
+    app.connect("build-finished", write_index, priority=800)
 
 
 def copy_packages(folder: Path) -> list[str]:
@@ -65,7 +65,7 @@ def copy_packages(folder: Path) -> list[str]:
             lacking.append(name)
     if lacking:
         warning = say(
-            "Could not fetch {packages}, which the answer boxes need. You can read the book; to "
+            "Could not fetch {packages}, which the pages need. You can read the book; to "
             "answer in it, run this again with a network.",
             packages=", ".join(lacking),
         )

@@ -1,2 +1,2 @@
-/** @type {Pick<Map<string, string>, "get">} each id's template in the reader's language */
-export const catalogue = new Map();
+/** Each id's template in the reader's language. A page of an edition brings them in edition.js. */
+export const catalogue = new Map(globalThis.catlibEdition?.messages);

@@ -13,3 +13,6 @@ declare const MathJax: {
   startup: { promise: Promise<void> };
   typesetPromise(elements: Element[]): Promise<void>;
 };
+
+// From _site/translation.py.
+declare var catlibEdition: { messages: [string, string][]; outline: object } | undefined;

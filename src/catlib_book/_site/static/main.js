@@ -1,6 +1,7 @@
 import { element, withCode } from "./dom.js";
 import "./drawer.js";
 import "./landing.js";
+import "./languages.js";
 import { say } from "./messages.js";
 import "./print.js";
 import "./scrolling.js";

@@ -1,5 +1,7 @@
-/** @param {string} page a path from the top of the site */
-export const address = (page) => new URL(`../../${page}`, import.meta.url).href;
+const EDITION = globalThis.catlibEdition ? `${document.documentElement.lang}/` : "";
+
+/** @param {string} page a path from the top of this edition */
+export const address = (page) => new URL(`../../${EDITION}${page}`, import.meta.url).href;
 
 /**
  * Tell whether a link leads to a page. Some hosts drop ".html" from an address.

@@ -20,9 +20,10 @@ export async function main() {
     signal: AbortSignal.timeout(30_000),
   });
   /** @type {Course} */
-  const course = await response.json();
+  const course = { ...(await response.json()), ...globalThis.catlibEdition?.outline };
+  if (globalThis.catlibEdition) course.sources.messages = address("messages.json");
   const file = response.headers.get("Catlib-Work"); // only `catlib-book read` sends it
-  if (file) await keepOnDisk(address("work"), decodeURIComponent(file));
+  if (file) await keepOnDisk(new URL("../../work", import.meta.url).href, decodeURIComponent(file));
   showProgressInSidebar(course.chapters);
 
   const progress = document.querySelector(".catlib-progress");

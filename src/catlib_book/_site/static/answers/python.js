@@ -61,7 +61,12 @@ export class Python extends EventTarget {
         resolve(worker);
       };
       // The browser may have cached a filter's page in place of a file.
-      worker.postMessage({ sources: this.#sources, cache: this.#hasFailed ? "reload" : "default" });
+      const cache = this.#hasFailed ? "reload" : "default";
+      worker.postMessage({
+        sources: this.#sources,
+        cache,
+        messages: globalThis.catlibEdition?.messages ?? [],
+      });
       this.#worker = worker;
       this.#enter("loading");
     }));

@@ -106,6 +106,7 @@ export interface Sources {
   numpy: string;
   course: string;
   data: string;
+  messages?: string;
 }
 
 export interface Chapter {

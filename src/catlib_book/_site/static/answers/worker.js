@@ -1,14 +1,17 @@
 // Python runs here, off the page's thread, so that the page can always end it.
 /** @import { FromWorker, Sources } from "./types.js" */
+import { catalogue } from "../catalogue.js";
 import { say } from "../messages.js";
 
 // NumPy's tests and stubs are half of its wheel, and unpacking them would delay the first verdict.
 const INSTALL = `
-import io, site, zipfile
+import io, json, site, zipfile
 for data in archives:
     with zipfile.ZipFile(io.BytesIO(data.to_bytes())) as archive:
         names = [n for n in archive.namelist() if n.endswith((".py", ".pyc", ".so", ".json", ".npz"))]
         archive.extractall(site.getsitepackages()[0], [n for n in names if "/tests/" not in n])
+from catlib_book import _messages
+_messages.catalogue = json.loads(messages)
 from catlib_book._page.notebook import with_answers
 from catlib_book._page.review import fresh_numbers
 from catlib_book._page.run import respond
@@ -82,12 +85,13 @@ async function start(sources) {
   const archives = Promise.all(
     [sources.numpy, sources.course].map(async (url) => (await download(url)).arrayBuffer()),
   );
-  const [loader, module, wasm, stdlib, lock] = await Promise.all([
+  const [loader, module, wasm, stdlib, lock, messages] = await Promise.all([
     importModule(indexURL + "pyodide.mjs"),
     importModule(indexURL + "pyodide.asm.mjs"),
     download(indexURL + "pyodide.asm.wasm", "application/wasm"),
     download(indexURL + "python_stdlib.zip"),
     download(indexURL + "pyodide-lock.json"),
+    sources.messages ? download(sources.messages) : new Blob(["{}"]),
     archives,
   ]);
   // Pyodide would wait for ever if its own request for this file failed, or brought half of it.
@@ -109,6 +113,7 @@ async function start(sources) {
   });
   const globals = pyodide.toPy({});
   globals.set("archives", await archives);
+  globals.set("messages", await messages.text());
   pyodide.runPython(INSTALL, { globals });
   const heapBytes = () => /** @type {any} */ (pyodide)._module.HEAP8.length;
 
@@ -132,5 +137,6 @@ async function start(sources) {
 
 onmessage = ({ data }) => {
   cache = data.cache;
+  for (const [id, text] of data.messages) catalogue.set(id, text);
   start(data.sources).catch(fail);
 };

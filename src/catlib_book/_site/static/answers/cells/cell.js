@@ -83,7 +83,10 @@ class Cell {
       report.append(this.#staleNote);
       return;
     }
-    report.append(this.#status, this.#staleNote, this.#updateButton);
+    report.append(this.#status, this.#staleNote);
+    (this.stored ?? this.#output).after(
+      element("div", { class: "catlib-report" }, this.#updateButton),
+    );
     const buttons = [this.#editButton, this.#runButton, this.#restoreButton, this.#undoButton];
     this.#tools.append(
       element("div", { class: "catlib-controls" }, ...buttons, this.#stopButton),

@@ -40,7 +40,8 @@ function drawSlider({ label, description, start, frames }) {
   const show = () => {
     const [words, svg] = frames[control.valueAsNumber];
     image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-    readout.textContent = control.ariaValueText = words;
+    control.ariaValueText = words;
+    readout.textContent = words.replace(/\(.*?\)/g, (vector) => vector.replaceAll(" ", "\u00a0"));
   };
   control.value = `${start}`;
   control.addEventListener("input", show);
