@@ -24,9 +24,9 @@ TAKES_NO_ID = re.compile(
 )
 STRING = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 SAID = re.compile(rf"\bsay\(\s*((?:{STRING}\s*)+)")
-PROSE = re.compile(r"[A-Z][a-z]+[.:]?$|.*\b[A-Za-z][a-z]+[,:]? (a |[A-Za-z]{2}|[`{\d])", re.S)
+PROSE = re.compile(r"(A |[A-Z])[a-z]+[.:]?$|.*\b[A-Za-z][a-z]+[,:]? (a |[A-Za-z]{2}|[`{\d])", re.S)
 CODE = re.compile(
-    r"\s*(import|from) [\w.{]+(,| as| import| read|\n)|\s*(<[^a]|\+)|--|\(\?|.*\\[bws]", re.S
+    r"\s*(import|from) [\w.{]+(,| as| import| read|\n)|\s*(<[^a]|\+|```)|--|\(\?|.*\\[bws]", re.S
 )
 
 

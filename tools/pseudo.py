@@ -1,10 +1,7 @@
 """A pseudo-translation into Cyrillic letters, which shows up any code that leans on English."""
 
 import re
-from pathlib import Path
 from string import ascii_letters
-
-import nbformat
 
 CYRILLIC = "абвгдежзиклмнопрстуфхцчшщэ"
 LETTERS = str.maketrans(ascii_letters, CYRILLIC + CYRILLIC.upper())
@@ -25,11 +22,3 @@ class Catalogue(dict[str, str]):
 
     def get(self, id: str, _: object = None) -> str:
         return translated(id)
-
-
-def translate_notebook(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = translated(cell.source)
-    nbformat.write(notebook, path)

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -35,6 +36,7 @@ KEPT = {
 SAME = {"star": "★", "column": r"\|", "placeholder": r"\{\{|\}\}|\{[^{}]*\}|%\(\w+\)s"}
 
 
+@cache
 def english() -> dict[str, list[str]]:
     """Return the ids that belong in each catalogue. A message stands in one alone."""
     found = {catalogue_of(page): [text for text, _ in passages(page)] for page in PAGES}

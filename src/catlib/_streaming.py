@@ -17,9 +17,9 @@ Summary: TypeAlias = tuple[Floats, Floats]
 class RunningLogSumExp:
     """The log-sum-exp of everything seen so far, without keeping what was seen.
 
-    Derived in :doc:`/book/13-online-softmax#a-running-maximum-and-sum`. Summaries are merged in pairs,
-    so the result is as accurate as `logsumexp` however the input is cut up, and n chunks leave
-    log₂ n summaries.
+    Derived in :doc:`/book/13-online-softmax#a-running-maximum-and-sum`. Summaries are merged in
+    pairs, so the result is as accurate as `logsumexp` however the input is cut up, and n chunks
+    leave log₂ n summaries.
 
     Examples
     --------

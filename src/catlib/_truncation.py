@@ -14,8 +14,8 @@ def truncate(
 ) -> Floats:
     """Return the logits with -inf for each class that top-k, top-p or min-p rejects.
 
-    Derived in :doc:`/book/11-sampling#top-k-top-p-and-min-p`. The rules apply in that order, each to
-    the distribution that the last one left. The likeliest class is always kept, a masked class
+    Derived in :doc:`/book/11-sampling#top-k-top-p-and-min-p`. The rules apply in that order, each
+    to the distribution that the last one left. The likeliest class is always kept, a masked class
     stays masked, and classes with equal logits are kept or dropped together. A probability that
     meets a limit exactly on paper may be rounded to either side of it.
 

@@ -16,9 +16,9 @@ from catlib._validation import Floats, Integers, Seed, as_size
 class HierarchicalSoftmax:
     """The distribution p(w | h) = Π σ(s v·h), over the nodes v and signs s on the path to w.
 
-    Derived in :doc:`/book/07-hierarchical-softmax#a-binary-tree-of-sigmoids`. Every method takes `h` as one
-    vector of length D or as a batch of shape (..., D). Results are float32 if both `h` and
-    `node_vectors` are, and float64 otherwise.
+    Derived in :doc:`/book/07-hierarchical-softmax#a-binary-tree-of-sigmoids`. Every method takes
+    `h` as one vector of length D or as a batch of shape (..., D). Results are float32 if both `h`
+    and `node_vectors` are, and float64 otherwise.
 
     Parameters
     ----------

@@ -3,6 +3,7 @@
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import east_asian_width
 
 from catlib_book._command.folders import command_line
 from catlib_book._command.verdicts import verdicts
@@ -19,6 +20,7 @@ from catlib_book._course.passes import remembered
 from catlib_book._grading.result import Status
 from catlib_book._messages import CommandError, Message, say
 
+INDENT = 17
 RANKS: tuple[Status, ...] = ("not attempted", "failed", "passed")
 LABELS: dict[Status, Message] = {
     "passed": Message("passed"),
@@ -48,9 +50,10 @@ def report(folder: Path) -> None:
             continue
         for status, label in LABELS.items():
             if exercises := [s.exercise for s in standings if s.status == status]:
-                lead = f"  {say(label) + ':':15}"
-                lines = textwrap.wrap(", ".join(exercises), 80 - len(lead), break_on_hyphens=False)
-                print(lead + f"\n{'':{len(lead)}}".join(lines))
+                lead = f"  {label}:"
+                wide = sum(east_asian_width(letter) == "W" for letter in lead)
+                lines = textwrap.wrap(", ".join(exercises), 80 - INDENT, break_on_hyphens=False)
+                print(lead.ljust(INDENT - wide) + f"\n{'':{INDENT}}".join(lines))
 
     print()
     for name, reason in damaged.items():

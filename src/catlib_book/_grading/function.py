@@ -108,7 +108,7 @@ def _evidence(trial: Case, actual: Attempt, answer: Function) -> tuple[Row, ...]
     expected = (
         shown(trial.expected.value)
         if error is None
-        else Message("a {error}", error=type(error).__name__)
+        else Message("the error {error}", error=type(error).__name__)
     )
     rows: list[Row] = [("For", as_message(trial.description)), ("Expected", expected)]
     if actual.error is None:

@@ -30,13 +30,13 @@ def read_on(route):
 def unexplained(route):
     reading = list(read_on(route))
     taught = set().union(*(sections for *_, sections in reading))
-    so_far = ""
+    so_far, names = "", [path.name for path in pages.coursework()]
+    on_route = {path.name for path, *_ in reading}
     for path, text, _ in reading:
         so_far += text.replace("](#", f"]({path.name}#")
         for term, page, slug in TERMS:
             name, word = Path(page).name, re.escape(term.partition(",")[0])
-            is_on_route = name in [other.name for other in route.pages]
-            is_later = pages.coursework().index(pages.BOOK / page) > pages.coursework().index(path)
+            is_on_route, is_later = name in on_route, names.index(name) > names.index(path.name)
             if (name, slug) in taught or is_later or not re.search(rf"(?i)\b{word}s?\b", text):
                 continue
             is_defined = re.search(rf"(?i)\*{word}s?\*", so_far)

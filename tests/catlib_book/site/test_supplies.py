@@ -24,7 +24,7 @@ def value(name, program):
 
 def supplied(code, statement, number="1.1"):
     exercise = Exercise("id", "", number, "", statement, statement, starter="def mine(given): ...")
-    chapter = Chapter("", (Cell("", "code", code),), (), (), (), (exercise,), ())
+    chapter = Chapter("", (Cell("", "code", code),), (), (), (), (), (exercise,), ())
     return Supplier(chapter).for_exercise(exercise)
 
 

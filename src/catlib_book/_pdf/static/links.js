@@ -12,9 +12,8 @@ export function markCitations(book) {
     const target = document.getElementById(targetOf(link));
     if (!target) link.replaceWith(...link.childNodes);
     else if (needsPage(link, target)) {
-      link.append(
-        forPaper("span", "citation", ` (${say("p.")}\u00a0`, forPaper("span", "page-number"), ")"),
-      );
+      const [before, after] = say("(p. {n})", { n: "#" }).replace(" ", "\u00a0").split("#");
+      link.append(forPaper("span", "citation", ` ${before}`, forPaper("span", "page-number"), after));
     }
   }
   for (const link of book.querySelectorAll("a[href^='http']")) {

@@ -111,7 +111,13 @@ def _sampler_cases(n: int, p: list[float], *wanted: str) -> list[Case]:
             return np.round(summarise(drawn[id(sampler)]), 3)
 
         return Case(
-            f"n = {n}\np = {p}\n{Message(summary)}, over {DRAWS} draws",
+            Message(
+                "n = {n}\np = {p}\n{summary}, over {draws} draws",
+                n=n,
+                p=p,
+                summary=Message(summary),
+                draws=DRAWS,
+            ),
             run,
             Attempt(np.round(expected, 3)),
             rtol=0,
