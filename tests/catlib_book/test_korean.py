@@ -151,6 +151,15 @@ def test_a_korean_copy_stays_korean_and_its_check_speaks_korean(tmp_path, capsys
     assert all(HANGUL.search(line) for line in output.data["text/plain"].splitlines())
 
 
+def test_the_solutions_stored_verdicts_are_korean(korean):
+    for path in translations.CHAPTERS:
+        cells = fresh_copy(pages.BOOK / "solutions" / path.name).cells
+        outputs = [o for c in cells for o in c.get("outputs", ()) if "catlib_check" in str(o)]
+        assert len(outputs) >= 4
+        for output in outputs:
+            assert not re.search(r"correct|trials|\b[Tt]he [a-z]+ ", output.data["text/html"])
+
+
 def test_links_in_a_korean_copy_lead_to_cells(korean):
     copy = fresh_copy(pages.BOOK / "04-softmax.ipynb")
     text = "".join(cell.source for cell in copy.cells)

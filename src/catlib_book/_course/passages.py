@@ -11,6 +11,7 @@ from typing import TypeAlias
 from catlib_book import _languages
 from catlib_book._course import pages
 from catlib_book._course.plain import HEAD, MARKDOWN, OPTION
+from catlib_book._course.stored_verdicts import reworded
 
 # It is given a passage's English on one line, and whether that is a heading.
 Rewrite: TypeAlias = Callable[[str, bool], str]
@@ -43,7 +44,17 @@ def _translated(page: Path, contents: str, language: str, headings: bool) -> str
     def look_up(english: str, is_heading: bool) -> str:
         return english if is_heading and not headings else found.get(english, english)
 
-    return _rewritten_page(page, contents, look_up)
+    return _with_verdicts(page, _rewritten_page(page, contents, look_up))
+
+
+def _with_verdicts(page: Path, contents: str) -> str:
+    if page.suffix != ".ipynb":
+        return contents
+    notebook = json.loads(contents)
+    for output in (output for cell in notebook["cells"] for output in cell.get("outputs", ())):
+        if "catlib_check" in output.get("metadata", {}):
+            output["data"]["text/html"] = reworded("".join(output["data"]["text/html"]))
+    return json.dumps(notebook)
 
 
 def passages(page: Path) -> list[tuple[str, bool]]:

@@ -46,6 +46,7 @@ def connect(app: Sphinx, config: Config) -> None:
     config.html_search_language = _languages.ENGLISH  # its stemmer serves the English terms
     for name in "nb_code_prompt_show", "nb_code_prompt_hide":
         config[name] = say(config[name])
+    config.numfig_format["exercise"] = say("Exercise {number}", number="%s")
     options = config.html_theme_options
     options["search_bar_text"] = say(options["search_bar_text"])
     app.connect("source-read", _translate_source, priority=100)

@@ -23,7 +23,7 @@ def shares(weights: Any, constant: float = 0) -> Any:
 
 def require_distribution(p: Any, name: str, *, tolerance: float) -> None:
     """Refuse a learner's vector unless it lies on the simplex."""
-    if (p < 0).any() or abs(p.sum() - 1) > tolerance:
+    if (p < 0).any() or abs(p.sum() - 1) > tolerance + 1e-15:  # the sum itself is rounded
         raise BadAnswer(
             "`{name}` must hold probabilities: none negative, and a sum within {tolerance:g} of 1.",
             name=name,

@@ -1,8 +1,10 @@
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from catlib_book._grading.exercise import BadAnswer, BreakExercise, Mistake, variants
+from catlib_book._messages import Message
 from catlib_book.exercises._03_multinomial._common import logpmf, whole_number_pmf
 from catlib_book.exercises._shared import require_distribution
 
@@ -29,6 +31,11 @@ def _true_pmf(counts: list[int], p: Any) -> Any:
     return np.exp(logpmf(np.array(counts), p))
 
 
+def _true_pmf_however_small(counts: list[int], p: Any) -> Any:
+    exact = Decimal(float(logpmf(np.array(counts), p))).exp()
+    return _true_pmf(counts, p) or Message("{p:.3g}", p=exact)
+
+
 def _judge_underflow(result: Any, counts: list[int], p: Any) -> str:
     if isinstance(result, OverflowError):
         return TOO_MANY_ORDERS
@@ -41,7 +48,7 @@ EXERCISE = BreakExercise(
     admit=_admit_outcome,
     faulty=whole_number_pmf,
     judge=_judge_underflow,
-    right=_true_pmf,
+    right=_true_pmf_however_small,
     explanation="The probability of one sequence underflowed to 0 before the number of orders "
     "could lift it back. Both factors must stay in logarithms.",
     mistakes=[

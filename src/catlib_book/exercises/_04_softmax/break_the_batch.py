@@ -10,8 +10,8 @@ LARGE_LOGITS = "Keep the logits from -100 to 100. This fault has nothing to do w
 RAISED = "That fails loudly. For which shapes can NumPy line the sums up with the columns?"
 ONE_COLUMN = "With one class, no other can become the favourite. Use two columns or more."
 EQUAL_SUMS = (
-    "The result is right, because no row has a different sum from any other. So it does not "
-    "matter which sum divides which entry."
+    "The result is right, because the exponentials have the same sum in every row. So it does "
+    "not matter which sum divides which entry."
 )
 SAME_FAVOURITES = (
     "The probabilities are wrong, but no class with a smaller logit has taken the lead. Each "

@@ -62,7 +62,8 @@ EXERCISE = FunctionExercise(
             "That finds the error only when a is the larger in size. Here it is m.",
         ),
         *variants(
-            "That avoids the subtraction, but the subtraction was there to prevent overflow.",
+            "Dividing two exponentials avoids the subtraction, but the subtraction was there to "
+            "prevent overflow and underflow.",
             lambda a, m: np.exp(a) / np.exp(m),
             lambda a, m: np.exp(a) * np.exp(-m),
         ),
