@@ -18,7 +18,9 @@ CHAPTERS = sorted(f"book/{path.stem}.html" for path in ROOT.glob("book/*.ipynb")
 PROJECTS = sorted(f"book/projects/{path.stem}.html" for path in ROOT.glob("book/projects/*.ipynb"))
 SOLUTIONS = [f"book/solutions/{Path(page).name}" for page in CHAPTERS + PROJECTS]
 REFERENCE = sorted(f"book/reference/{path.stem}.html" for path in ROOT.glob("book/reference/[!.]*"))
-OTHERS = ["index.html", "search.html?q=entropy", "genindex.html", *PROJECTS, *SOLUTIONS, *REFERENCE]
+KOREAN = ["ko/index.html", "ko/book/04-softmax.html", "ko/book/reference/glossary.html"]
+OTHERS = ["index.html", "book/study.html", "search.html?q=entropy", "genindex.html"]
+OTHERS += PROJECTS + SOLUTIONS + REFERENCE + KOREAN
 PHONE = 360
 
 

@@ -73,6 +73,14 @@ def _optional(chapter: Chapter) -> set[str]:
     return skipped
 
 
+def how_long(reading: float, exercises: float) -> Message:
+    return Message(
+        "About {reading} to read, and {exercises} for the exercises.",
+        reading=in_words(reading),
+        exercises=in_words(exercises),
+    )
+
+
 def in_words(minutes: float) -> Message:
     """Round a time as coarsely as it deserves."""
     if minutes < 85:

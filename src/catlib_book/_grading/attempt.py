@@ -200,4 +200,4 @@ def advise(error: BaseException) -> Phrase:
         return error.advice
     text = name_and_message(error)
     usual = (advice for words, advice in ADVICE.items() if words in text)
-    return next(usual, "Print the values that this line uses, just before it, and check again.")
+    return next(usual, "Print the values that this line uses, just before it, and try again.")

@@ -85,7 +85,7 @@ class BreakExercise:
                 raise BadAnswer("`{name}` must be {kind}.", name=name, kind=Message(KINDS[axes]))
             if not 0 < array.size <= MOST_NUMBERS:
                 raise BadAnswer(
-                    "`{name}` must hold from 1 to {most_numbers:,} numbers. Far fewer will do.",
+                    "`{name}` must hold from 1 to {most_numbers:,} numbers. A few will do.",
                     name=name,
                     most_numbers=MOST_NUMBERS,
                 )

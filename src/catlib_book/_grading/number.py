@@ -16,6 +16,7 @@ NEAR_MISS = (
     "That is close, within 2% of the answer. If you rounded on the way, round only at the end, "
     "and give three significant figures or more."
 )
+REMEMBERED = "That is the answer for the chapter's numbers. These ones are different."
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ class NumberExercise:
             return self
         fresh = self.fresh(Random(seed))
         hint = "Work it through once more, one step to a line."
-        return NumberExercise(f"{self.id}@{seed}", fresh.expected, hint, fresh.mistakes, self.rtol)
+        mistakes = list(fresh.mistakes)
+        if not any(_near(self.expected, mistake.answer) for mistake in mistakes):
+            mistakes.append(Mistake(self.expected, REMEMBERED))
+        return NumberExercise(f"{self.id}@{seed}", fresh.expected, hint, mistakes, self.rtol)
 
     def grade(self, answer: object) -> Verdict:
         if answer is ... or answer is None:

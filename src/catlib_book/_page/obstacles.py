@@ -39,7 +39,7 @@ NOT_PYTHON = {
     r"[\d)]!(?!=)": "Python has no `!`. Write the product out, or import and use `math.factorial`.",
     r"\d,0\d": "To Python a comma separates two numbers. Write a half as 0.5, and 1,050 as 1050.",
     r"[⁰¹²³⁴-⁹⁻]": "In Python a power is written `**`, as in `0.5**3`.",
-    "": "Nothing was run. The slip is on that line, or just before it.",
+    "": "Nothing was run. The mistake is on that line, or just before it.",
 }
 
 

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from catlib import softmax
 from catlib_book._course import pages
 from catlib_book._course.chapter import read_chapter, read_original
-from catlib_book._course.routes import ROUTES, TASTER, WHOLE, in_words
+from catlib_book._course.routes import ROUTES, TASTER, WHOLE, how_long
 from catlib_book._data.logits import load_logits
 from catlib_book._messages import say
 from catlib_book._site.answers.boxes import page_data
@@ -75,20 +75,12 @@ def _route(id: str) -> str:
     times = np.sum([route.minutes(read_original(path)) for path in route.pages], axis=0)
     links = [f"[{pages.number(p)}]({p.relative_to(pages.BOOK).as_posix()})" for p in route.pages]
     line = say("Chapters {list}.", list=", ".join(links))
-    return f'{line} {_how_long(*times)}\n\n<p class="catlib-on-screen" data-route="{id}"></p>'
-
-
-def _how_long(reading: float, exercises: float) -> str:
-    return say(
-        "About {reading} to read, and {exercises} for the exercises.",
-        reading=in_words(reading),
-        exercises=in_words(exercises),
-    )
+    return f'{line} {how_long(*times)}\n\n<p class="catlib-on-screen" data-route="{id}"></p>'
 
 
 def say_how_long(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     if page in app.env.found_docs and (path := Path(app.env.doc2path(page))) in pages.coursework():
         method = f"{app.builder.get_relative_uri(page, 'book/study')}#how-long-it-takes"
         link = f'<a href="{method}">{say("How this is estimated")}</a>'
-        line = f'<p class="catlib-time">{_how_long(*WHOLE.minutes(read_original(path)))} {link}</p>'
+        line = f'<p class="catlib-time">{how_long(*WHOLE.minutes(read_original(path)))} {link}</p>'
         context["body"] = context["body"].replace("</h1>", f"</h1>\n{line}", 1)

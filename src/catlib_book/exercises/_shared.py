@@ -85,7 +85,9 @@ def _as_tree(children: Any, n_leaves: int) -> Tree:
         tree = Tree(children)
     except ValueError as error:
         raise BadAnswer(
-            "Your table is not a tree: {error}.", error=error, variety=_flaw(children)
+            "Your table is not a tree. The library says: {error}.",
+            error=error,
+            variety=_flaw(children),
         ) from None
     if tree.n_leaves != n_leaves:
         raise BadAnswer(

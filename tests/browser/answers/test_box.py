@@ -231,7 +231,7 @@ def test_all_that_the_scripts_say_passes_through_the_catalogue(reader):
         ".catlib-box :is(label, .catlib-controls, [role=status]), .catlib-tick, p.catlib-controls"
     )
     said = page.locator(f"{ours}, .catlib-onward, .catlib-frames small").all_text_contents()
-    progress = reader.open("progress").locator(".catlib-progress > p:first-child, .catlib-transfer")
+    progress = reader.open("progress").locator(".catlib-progress p:first-child, .catlib-transfer")
     expect(progress.last).to_contain_text("ж")
     said += progress.all_text_contents()
     assert len(said) > 30

@@ -63,6 +63,9 @@ def test_an_error_is_shown_at_the_readers_line_even_from_a_later_cell(page):
     expect(walk.root).to_contain_text("line 2:\n    die = Categorical(theta)")
     walk.root.get_by_role("link", name="Go to that cell").click()
     expect(die.text).to_be_in_viewport()
+    assert die.run("theta = None") == "ran"
+    assert walk.run() == "error"
+    expect(walk.root).to_contain_text("does not work with your earlier edit")
     assert die.run("print('first')\ntheta = (1,") == "error"
     expect(die.root).to_contain_text("line 2")
 
@@ -70,7 +73,7 @@ def test_an_error_is_shown_at_the_readers_line_even_from_a_later_cell(page):
 def test_stop_ends_an_endless_loop_and_keeps_what_it_printed(page):
     cell = page.cell(THIRDS)
     cell.edit("for third", "print('begun')\nwhile True: pass\nfor third")
-    cell.text.press("Control+Enter")
+    cell.text.press("Shift+Enter")
     expect(cell.output).to_have_text("begun")
     cell.button("Stop").click()
     assert cell.status() == "error"

@@ -12,6 +12,8 @@ from catlib_book._course.routes import ROUTES, WHOLE, in_words
 
 GLOSSARY = (pages.BOOK / "reference/glossary.md").read_text(encoding="utf-8")
 TERMS = re.findall(r"^\| \[(.+?)\]\(\.\./([\w/-]+\.ipynb)#(.+?)\)", GLOSSARY, re.M)
+# The text uses these in their everyday senses too.
+EVERYDAY = {"Context", "Depth", "Leak", "Rank", "Recall", "Sampling"}
 
 
 def read_on(route):
@@ -31,16 +33,17 @@ def unexplained(route):
     reading = list(read_on(route))
     taught = set().union(*(sections for *_, sections in reading))
     so_far, names = "", [path.name for path in pages.coursework()]
-    on_route = {path.name for path, *_ in reading}
     for path, text, _ in reading:
         so_far += text.replace("](#", f"]({path.name}#")
         for term, page, slug in TERMS:
             name, word = Path(page).name, re.escape(term.partition(",")[0])
-            is_on_route, is_later = name in on_route, names.index(name) > names.index(path.name)
-            if (name, slug) in taught or is_later or not re.search(rf"(?i)\b{word}s?\b", text):
+            is_later = names.index(name) > names.index(path.name)
+            if (name, slug) in taught or is_later or word in EVERYDAY:
+                continue
+            if not re.search(rf"(?i)\b{word}s?\b", text):
                 continue
             is_defined = re.search(rf"(?i)\*{word}s?\*", so_far)
-            if not is_defined and (f"{name}#{slug})" if is_on_route else name) not in so_far:
+            if not is_defined and f"{name}#{slug})" not in so_far:
                 yield f"{path.stem} uses “{term}”, from {name}#{slug}"
 
 

@@ -21,8 +21,8 @@ def _fit_briefly(self, sentences, *, _fit=catlib.Word2Vec.fit, **options):
 
 catlib.Word2Vec.fit = _fit_briefly
 
-def _briefly(*steps, _bar=tqdm.tqdm, **options):
-    return list(itertools.islice(*steps, 60)) if steps else _bar(**options)
+def _briefly(*steps, _bar=tqdm.tqdm, _first=itertools.islice, **options):
+    return list(_first(*steps, 60)) if steps else _bar(**options)
 
 tqdm.tqdm = _briefly
 catlib_book.figures = unittest.mock.MagicMock()
@@ -34,21 +34,28 @@ def name(path):
     return path.relative_to(pages.BOOK).as_posix()
 
 
+@pytest.fixture(scope="module")
+def client():
+    """One kernel for all the notebooks, so that the corpus and the packages load once."""
+    client = NotebookClient(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SHORTCUTS)]))
+    with client.setup_kernel():
+        client.execute_cell(client.nb.cells[0], 0)
+        yield client
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("chapter", pages.coursework(), ids=name)
-def test_each_cell_runs_twice_in_a_row(chapter, tmp_path):
+def test_each_cell_runs_twice_in_a_row(client, chapter, tmp_path):
     cells = [cell for cell in fresh_copy(chapter).cells if cell.cell_type == "code"]
     if any("import torch" in cell.source for cell in cells):
         pytest.importorskip("torch", reason="This chapter needs PyTorch: run `make torch`.")
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SHORTCUTS), *cells])
-    client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
-    with client.setup_kernel():
-        kernel = psutil.Process(client.km.provisioner.pid)
-        for index, cell in enumerate(notebook.cells):
-            start = kernel.cpu_times().user
-            client.execute_cell(cell, index)
-            if kernel.cpu_times().user - start < TOO_LONG_TO_REPEAT:
-                client.execute_cell(cell, index)
+    afresh = f"__import__('os').chdir({str(tmp_path)!r})\n%reset -f"
+    kernel = psutil.Process(client.km.provisioner.pid)
+    for cell in [nbformat.v4.new_code_cell(afresh), *cells]:
+        start = kernel.cpu_times().user
+        client.execute_cell(cell, 0)
+        if kernel.cpu_times().user - start < TOO_LONG_TO_REPEAT:
+            client.execute_cell(cell, 0)
 
 
 @pytest.mark.parametrize("original", NOTEBOOKS, ids=name)

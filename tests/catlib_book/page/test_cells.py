@@ -1,6 +1,7 @@
 """A cell gives what Run All would, whatever was run before it."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -113,5 +114,12 @@ def test_each_experiment_shows_what_its_note_says(path):
         asked = note.metadata["try"]
         stored = json.dumps(cells[asked.get("look", asked.cell)].outputs, ensure_ascii=False)
         assert all(f"`{code}`" in note.source for code in asked.change), note.id
+        between = list(cells.values())[
+            list(cells).index(asked.cell) + 1 : list(cells).index(note.id)
+        ]
+        is_near = not any(
+            re.search("^#+ ", cell.source, re.M) and "outputs" not in cell for cell in between
+        )
+        assert is_near or "In the cell above" not in note.source, note.id
         assert all(part in text for part in asked.shows), note.id
         assert any(part not in stored for part in asked.shows), note.id

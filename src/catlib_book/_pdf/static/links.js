@@ -13,7 +13,9 @@ export function markCitations(book) {
     if (!target) link.replaceWith(...link.childNodes);
     else if (needsPage(link, target)) {
       const [before, after] = say("(p. {n})", { n: "#" }).replace(" ", "\u00a0").split("#");
-      link.append(forPaper("span", "citation", ` ${before}`, forPaper("span", "page-number"), after));
+      link.append(
+        forPaper("span", "citation", ` ${before}`, forPaper("span", "page-number"), after),
+      );
     }
   }
   for (const link of book.querySelectorAll("a[href^='http']")) {

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from catlib_book._course.chapter import read_chapter
+from catlib_book._course.chapter import read_chapter, read_original
 from catlib_book._course.pages import ROOT, coursework
 from catlib_book._course.parts import Exercise
-from catlib_book._course.routes import ROUTES, TASTER
+from catlib_book._course.routes import ROUTES, TASTER, how_long
 from catlib_book._grading.exercise import FunctionExercise, NumberExercise
 from catlib_book.exercises import EXERCISES
 
@@ -17,6 +17,7 @@ def outline() -> dict[str, object]:
             "id": route.id,
             "title": str(route.title),
             "pages": list(map(_page, route.pages)),
+            "times": [str(how_long(*route.minutes(read_original(p)))) for p in route.pages],
             "exercises": [e.id for p in route.pages for e in route.exercises(read_chapter(p))],
         }
         for route in ROUTES

@@ -7,10 +7,10 @@ from catlib_book.exercises._01_categorical._common import _bits, surprises
 
 BANANA = np.array([1, 0, 13, 0, 13, 0])
 ONLY_LETTERS = "Each label stands for a letter, so it is a whole number from 0 to 25."
-NOTHING_LEFT = "Every surprise was thrown away, and the mean of nothing is nan. Keep some."
+NOTHING_LEFT = "Every surprise was thrown away, and the mean of nothing is nan. One must stay."
 STILL_SURPRISED = (
-    "The model is still somewhat surprised by the letters that count. What probability must a "
-    "letter have to cost 0 bits?"
+    "The faulty code does not yet report 0 bits, since the letters that it counts still surprise "
+    "the model. What probability must a letter have to cost 0 bits?"
 )
 
 

@@ -46,7 +46,7 @@ EXERCISE = FunctionExercise(
             lambda p, u: search(np.cumsum(p), u),
             "There is no class with that label. The last running total rounded to just below "
             "1, and u fell into the gap above it. "
-            "Capping u at that total is not enough, since a u "
+            "It would not help to cap u at that total, since a u "
             "on a cut goes to the class above.",
         ),
         Mistake(

@@ -92,7 +92,6 @@ EXERCISE = NumberExercise(
             1.5,
             0.75,
             9,
-            18,
         ),
         *variants(
             "Each probability is raised to its own count, and it is red that came up twice.",

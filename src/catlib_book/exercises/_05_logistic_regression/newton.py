@@ -86,7 +86,7 @@ EXERCISE = FunctionExercise(
     "using σ' = p (1 - p), and solve for the step.",
     mistakes=[
         *variants(
-            "You stepped uphill. The step is subtracted when the gradient is p - y.",
+            "You stepped uphill. When the gradient is made of p - y, the step goes against it.",
             lambda w, X, y, l2: 2 * w - _newton(w, X, y, l2),
             lambda w, X, y, l2: w + np.linalg.solve(_hessian(w, X, l2), _gradient(w, X, y, -l2)),
         ),

@@ -67,7 +67,7 @@ EXERCISE = NumberExercise(
             "example's error is p - 1.",
         ),
         Mistake(-2 / 3, _GRADIENT),
-        Mistake(0.3, "The second example has a say too: class 1 is too likely there."),
+        Mistake(0.3, "The second example counts too: class 1 is too likely there."),
         Mistake(2 / 3, "That is the downhill direction. The step is only η times as long."),
         Mistake(0.6, "That is the first example alone. The loss is the mean over both."),
         Mistake(
@@ -91,7 +91,7 @@ EXERCISE = NumberExercise(
             0.15,
             "Did you start from p = 1/2, and sum? There are three classes, and L is a mean.",
         ),
-        Mistake(-0.1, "That is the second example's share alone. The first has a say too."),
+        Mistake(-0.1, "That is the second example's share alone. The first counts too."),
         Mistake(
             0.1, "Half the answer. Did you divide by 2 twice, or leave out both x and the mean?"
         ),

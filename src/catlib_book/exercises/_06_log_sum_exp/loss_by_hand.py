@@ -34,7 +34,7 @@ def fresh(rng: Random) -> Fresh:
             Mistake(-answer, _LOG_PROBABILITY),
             Mistake(
                 gap - math.log(ties),
-                "Check the sign of the logarithm. More rivals should make the loss larger.",
+                "Check the sign of the logarithm. More classes should make the loss larger.",
             ),
             Mistake(
                 math.inf, "The exponentials left the range of a float. Shift the logits first."
@@ -61,7 +61,7 @@ EXERCISE = NumberExercise(
         Mistake(-10 - np.log(2), _LOG_PROBABILITY),
         Mistake(
             10 - np.log(2),
-            "Check the sign of log 2. More rivals should make the loss larger.",
+            "Check the sign of log 2. More classes should make the loss larger.",
         ),
         Mistake(
             10 + np.log(3),

@@ -6,7 +6,7 @@ import numpy as np
 from catlib_book._grading.exercise import Fresh, Mistake, NumberExercise, variants
 from catlib_book._messages import Message
 
-_POWER_OF_2 = "The limit is a power of 2, but the exponential's base is e."
+_POWER_OF_2 = "The smallest float is a power of 2, but the exponential's base is e."
 _OVERFLOW = "88.72 is the limit for overflow. Underflow has its own."
 _INVERSE = "That is 1 / T. The logit is divided by T."
 _BASE = "That logarithm is to base 10. Undo exp with the natural one."
@@ -76,7 +76,7 @@ EXERCISE = NumberExercise(
             88.72 / 24.8,
         ),
         Mistake(-24.8 / 88.72, "A negative logit cannot overflow. Use the limit for underflow."),
-        Mistake(24.8 / 45, "The limit is near a power of 10, but the exponential's base is e."),
+        Mistake(24.8 / 45, "The smallest float is near a power of 10, but here the base is e."),
         Mistake(149 * np.log(2) - 24.8, "T divides the logit. It is not subtracted from it."),
     ],
     fresh=fresh,

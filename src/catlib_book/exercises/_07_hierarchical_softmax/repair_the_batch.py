@@ -80,7 +80,7 @@ EXERCISE = FunctionExercise(
         ),
         Mistake(
             lambda a, rows, s, rate: a - rate * np.bincount(rows, sigmoid(a[rows]) - (s > 0)),
-            "Your totals stop at the last node that was visited. `np.bincount` needs "
+            "Your totals stop at the highest row that was visited. `np.bincount` needs "
             "`minlength` to give one for every node.",
         ),
         Mistake(

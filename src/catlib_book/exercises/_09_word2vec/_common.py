@@ -66,7 +66,7 @@ def wrong_errors(step: Function) -> list[Mistake[Function]]:
             "You used a target of 1 at every node. Where the sign is -1, the target is 0.",
         ),
         *variants(
-            "You used the chance of the opposite turn. The error is the target minus σ(score).",
+            "You used the chance of the opposite turn. The move follows the target minus σ(score).",
             partial(step, miss=lambda a, s: (s > 0) - sigmoid(-a)),
             partial(step, miss=lambda a, s: s * sigmoid(s * a)),
         ),

@@ -72,9 +72,12 @@ export function reminder() {
     ([id, work]) => !isBlank(work) && work.imported !== true && work.saved !== exported[id],
   );
   if (diskFile || length < MUCH) return [];
-  const text = say("{n} of your answers are in this browser alone, which may erase them.", {
-    n: length,
-  });
+  const text = say(
+    "{n} of your answers and edits are in this browser alone, which may erase them.",
+    {
+      n: length,
+    },
+  );
   const line = element("p", { class: "catlib-controls catlib-reminder" }, text);
   line.append(
     button(say("Export them"), () =>

@@ -58,6 +58,8 @@ export function showRoutes(course) {
       : [element("a", { href: address("book/progress.html") }, say("See your progress"))];
     return element("p", { class: "catlib-on-screen catlib-route-line" }, standing, " ", ...onward);
   };
+  const time = route.times[route.pages.indexOf(page)];
+  if (time) document.querySelector(".catlib-time")?.firstChild?.replaceWith(`${time} `);
   document.querySelector(".catlib-time")?.after(line());
   document.querySelector("article.bd-article")?.append(line());
 }

@@ -129,6 +129,7 @@ export interface Route {
   id: string;
   title: string;
   pages: string[];
+  times: string[];
   exercises: string[];
 }
 

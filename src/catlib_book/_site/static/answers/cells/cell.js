@@ -119,11 +119,17 @@ class Cell {
     textarea.ariaLabel = say("This cell's code");
     textarea.setAttribute("aria-describedby", `keys-${id}`);
     textarea.setAttribute("autocorrect", "off");
-    textarea.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      void this.run();
-    });
+    root.addEventListener(
+      "keydown",
+      (event) => {
+        const isModified = event.ctrlKey || event.metaKey || event.shiftKey; // as in Jupyter
+        if (event.key !== "Enter" || event.isComposing || !isModified) return;
+        event.preventDefault();
+        event.stopPropagation();
+        void this.run();
+      },
+      { capture: true },
+    );
     this.#stopButton.after(element("span", { class: "catlib-keys", id: `keys-${id}` }, keys));
     this.#tools.prepend(root);
     this.#tools.closest("details")?.setAttribute("open", "");

@@ -18,21 +18,40 @@ export const hasFailed = (result) => Boolean(result.error) || result.status === 
  * @param {Result} result
  */
 export function describe(id, result) {
+  const edited = result.from.filter((cell) => cell in result.edits);
+  const earlier = edited.filter((cell) => cell !== id).at(-1);
+  const toEdit = earlier ? [linkTo(earlier, say("Go to that edit."))] : [];
   if (result.error) {
     const { cell, text, hint } = result.error;
-    const other = document.querySelector(`[data-cell="${CSS.escape(cell)}"]`);
-    const link = element("a", { href: `#cell-${cell}` }, say("Go to that cell."));
-    const heading =
-      cell === id || !other
-        ? line(say("This cell raised an error."))
-        : line(say("The error is in an earlier cell, which this one needs."), " ", link);
-    return [heading, element("div", { class: "catlib-evidence" }, text), line(...withCode(hint))];
+    const evidence = element("div", { class: "catlib-evidence" }, text);
+    if (cell !== id) {
+      const words = say("The error is in an earlier cell, which this one needs.");
+      return [
+        line(words, " ", linkTo(cell, say("Go to that cell."))),
+        evidence,
+        line(...withCode(hint)),
+      ];
+    }
+    // The usual advice would blame this cell.
+    if (earlier && !edited.includes(id)) {
+      const words = say("This cell is the book's, but does not work with your earlier edit.");
+      return [line(words, " ", ...toEdit), evidence];
+    }
+    return [line(say("This cell raised an error.")), evidence, line(...withCode(hint))];
   }
   if (hasFailed(result)) return [line(result.details[0][1], " ", say("Your edits are safe."))];
-  const isOwn = result.from.some((cell) => cell in result.edits);
   if (!result.printed && !result.value) return [line(say("It ran, and has no output."))];
-  return [line(isOwn ? say("Your output, from your edit:") : say("Run just now, in this page:"))];
+  if (earlier) return [line(say("Your output, which depends on an earlier edit."), " ", ...toEdit)];
+  return [
+    line(edited.length ? say("Your output, from your edit:") : say("Run just now, in this page:")),
+  ];
 }
+
+/**
+ * @param {string} cell
+ * @param {string} words
+ */
+const linkTo = (cell, words) => element("a", { href: `#cell-${cell}` }, words);
 
 /** @param {{ isPicture: boolean, canRun: boolean }} cell */
 export function outOfDate({ isPicture, canRun }) {
