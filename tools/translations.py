@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import write_po
 
 from catlib_book._course import pages
 from catlib_book._course.passages import catalogue_of, passages
 from catlib_book._course.plain import MARKDOWN
-from catlib_book._languages import ENGLISH, LANGUAGES, LOCALE
+from catlib_book._languages import ENGLISH, LANGUAGES, LOCALE, read_catalogue
 from tools import messages
 
 CHAPTERS = pages.chapters()[:9]
@@ -80,11 +80,6 @@ def faults(id: str, text: str, is_markdown: bool) -> Iterator[str]:
             yield "would become another kind of block, such as a list"
 
 
-def read(path: Path) -> Catalog:
-    text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
-    return read_po(text.splitlines(), abort_invalid=True)
-
-
 def write(path: Path, catalogue: Catalog) -> None:
     undated = datetime(2026, 1, 1, tzinfo=UTC)
     plain = Catalog(
@@ -104,7 +99,7 @@ def write(path: Path, catalogue: Catalog) -> None:
 
 def update(path: Path, ids: list[str]) -> None:
     """A passage whose English has changed keeps its translation, marked as fuzzy."""
-    catalogue, template = read(path), Catalog()
+    catalogue, template = read_catalogue(path), Catalog()
     for id in ids:
         template.add(id)
     is_begun = any(entry.string for entry in catalogue if entry.id)
@@ -113,7 +108,7 @@ def update(path: Path, ids: list[str]) -> None:
 
 
 def problems(path: Path, ids: list[str]) -> Iterator[tuple[str, str]]:
-    catalogue = read(path)
+    catalogue = read_catalogue(path)
     for id in ids:
         if not (entry := catalogue.get(id)) or not entry.string:
             yield "missing", id

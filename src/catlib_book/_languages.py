@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from catlib_book import _messages
+
+if TYPE_CHECKING:
+    from babel.messages.catalog import Catalog
 
 ENGLISH = "en"
 LANGUAGES = {ENGLISH: "English", "ko": "한국어"}
@@ -45,14 +49,23 @@ def using(language: str) -> Iterator[None]:
         current, _messages.catalogue = before
 
 
+def read_catalogue(path: Path) -> "Catalog":
+    """Read a .po file, which is empty if it is missing."""
+    from babel.messages.pofile import PoFileError, read_po
+
+    try:
+        text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+        return read_po(text.splitlines(), abort_invalid=True)
+    except (PoFileError, UnicodeDecodeError) as error:
+        raise _messages.CommandError(
+            "{path} is damaged: {error}", path=path, error=error
+        ) from error
+
+
 @cache
 def translations(language: str, name: str) -> dict[str, str]:
-    """Read one catalogue. It leaves out what is marked fuzzy, whose English has changed."""
-    if not (path := LOCALE / language / f"{name}.po").is_file():
-        return {}
-    from babel.messages.pofile import read_po
-
-    entries = read_po(path.read_text(encoding="utf-8-sig").splitlines(), abort_invalid=True)
+    """Return one catalogue, without what is marked fuzzy, whose English has changed."""
+    entries = read_catalogue(LOCALE / language / f"{name}.po") if language != ENGLISH else ()
     return {str(e.id): str(e.string) for e in entries if e.id and e.string and not e.fuzzy}
 
 

@@ -18,23 +18,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe may have no Korean letters
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(argv)
-    language = _language(options)
-    with nullcontext() if language == ENGLISH else using(language):
-        return _exit_status(options)
-
-
-def _language(options: argparse.Namespace) -> str:
-    """A folder of copies stays in the language that it was made in."""
-    if not options.language and options.command in ("study", "progress"):
-        from catlib_book._course.copies import language_in
-
-        return language_in(study_folder(options.folder))
-    return str(options.language or ENGLISH)
-
-
-def _exit_status(options: argparse.Namespace) -> int:
     try:
-        _run(options)
+        language = _language(options)
+        with nullcontext() if language == ENGLISH else using(language):
+            _run(options)
     except CommandError as error:
         print(f"catlib-book: {error}", file=sys.stderr)
         return 1
@@ -45,6 +32,15 @@ def _exit_status(options: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _language(options: argparse.Namespace) -> str:
+    """A folder of copies stays in the language that it was made in."""
+    if not options.language and options.command in ("study", "progress"):
+        from catlib_book._course.copies import language_in
+
+        return language_in(study_folder(options.folder))
+    return str(options.language or ENGLISH)
 
 
 def _run(options: argparse.Namespace) -> None:

@@ -15,6 +15,7 @@ from catlib_book._course.chapter import read_chapter
 from catlib_book._course.links import OnTheSite, for_jupyterlab
 from catlib_book._course.passages import translated
 from catlib_book._course.plain import without_directives
+from catlib_book._course.routes import with_routes
 from catlib_book._messages import Message
 
 STAMP = "catlib_book"
@@ -68,7 +69,7 @@ def fresh_copy(
 
 def fresh_page(original: Path) -> str:
     """Return the learner's copy of one of the course's Markdown pages."""
-    text = without_directives(translated(original))
+    text = without_directives(with_routes(translated(original)))
     return f"{for_jupyterlab(text, original, {})}\n"
 
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -97,7 +96,7 @@ def _changes(lines: list[str], rewrite: Rewrite) -> Iterator[tuple[int, int, str
         return passage if new == english else new
 
     tokens = MARKDOWN.parse("\n".join(lines))
-    for before, token in pairwise([None, *tokens]):
+    for before, token in zip([None, *tokens], tokens, strict=False):
         if not token.map:
             continue
         start, end = token.map

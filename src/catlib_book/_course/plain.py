@@ -83,6 +83,8 @@ def _rewritten(directive: Directive) -> str:
     title = directive.title or say(directive.name.capitalize())
     if directive.name == "solution":  # it stands under a heading of its own
         return body
+    if directive.name == "container":  # it lays out what only the site can show
+        return ""
     if directive.name == "exercise":
         return f"### {title}\n\n{body}"
     if directive.name == "dropdown" or directive.has_class("dropdown"):

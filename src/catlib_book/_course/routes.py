@@ -7,8 +7,9 @@ from pathlib import Path
 from mdit_py_plugins.anchors.index import slugify
 
 from catlib_book._course import pages
+from catlib_book._course.chapter import read_original
 from catlib_book._course.parts import Cell, Chapter, Exercise
-from catlib_book._messages import Message
+from catlib_book._messages import Message, say
 
 WORDS_A_MINUTE = 120
 MINUTES_BY_STARS = {1: 5, 2: 15, 3: 30}
@@ -60,6 +61,20 @@ ROUTES = (
     Route("engineer", Message("Language models"), "4 5 6 11 12 13 14 16 17 P4", most_stars=2),
     WHOLE := Route("whole", Message("The whole course"), ""),
 )
+
+
+def with_routes(text: str) -> str:
+    """Put each route's chapters and time in place of its mark."""
+    for route in (route for route in ROUTES if f"<!-- route {route.id} -->" in text):
+        reading, exercises = zip(*map(route.minutes, map(read_original, route.pages)), strict=True)
+        links = [
+            f"[{pages.number(p)}]({p.relative_to(pages.BOOK).as_posix()})" for p in route.pages
+        ]
+        chapters = say("Chapters {list}.", list=", ".join(links))
+        button = f'<p class="catlib-on-screen" data-route="{route.id}"></p>'
+        lines = f"{chapters} {how_long(sum(reading), sum(exercises))}\n\n{button}"
+        text = text.replace(f"<!-- route {route.id} -->", lines)
+    return text
 
 
 def _optional(chapter: Chapter) -> set[str]:

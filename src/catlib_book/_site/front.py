@@ -1,6 +1,5 @@
 """The way in: the front page's die, exercise and routes, and each chapter's time."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from sphinx.application import Sphinx
 from catlib import softmax
 from catlib_book._course import pages
 from catlib_book._course.chapter import read_chapter, read_original
-from catlib_book._course.routes import ROUTES, TASTER, WHOLE, how_long
+from catlib_book._course.routes import TASTER, WHOLE, how_long, with_routes
 from catlib_book._data.logits import load_logits
 from catlib_book._messages import say
 from catlib_book._site.answers.boxes import page_data
@@ -31,7 +30,7 @@ def fill_in(app: Sphinx, page: str, source: list[str]) -> None:
         app.env.note_dependency(str(path))
     text = source[0].replace("<!-- the die -->", f"```{{raw}} html\n{_die()._repr_html_()}\n```")
     text = text.replace("<!-- the exercise -->", _exercise())
-    source[0] = re.sub(r"<!-- route (\w+) -->", lambda mark: _route(mark[1]), text)
+    source[0] = with_routes(text)
 
 
 def _die() -> Slider:
@@ -68,14 +67,6 @@ def _exercise() -> str:
     data = as_script("catlib-chapter", {"exercises": [exercise], "supplies": {}})
     box = f'<div class="catlib-answer" data-exercise="{TASTER}" data-status="not attempted"></div>'
     return f"```{{raw}} html\n{box}{data}\n```"
-
-
-def _route(id: str) -> str:
-    route = next(route for route in ROUTES if route.id == id)
-    times = np.sum([route.minutes(read_original(path)) for path in route.pages], axis=0)
-    links = [f"[{pages.number(p)}]({p.relative_to(pages.BOOK).as_posix()})" for p in route.pages]
-    line = say("Chapters {list}.", list=", ".join(links))
-    return f'{line} {how_long(*times)}\n\n<p class="catlib-on-screen" data-route="{id}"></p>'
 
 
 def say_how_long(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -66,11 +67,11 @@ def _translate_source(app: Sphinx, page: str, source: list[str]) -> None:
 def _translate_headings(app: Sphinx, doctree: nodes.document) -> None:
     path = Path(app.env.doc2path(app.env.docname))
     if found := translations_of(path):
-        titles = [section[0] for section in doctree.findall(is_headed)]
+        titles = [s[0] for s in doctree.findall(nodes.section) if is_headed(s)]
         by_text = {_plain(text): text for text, is_heading in passages(path) if is_heading}
         for title in titles:
             if new := found.get(by_text.get(title.astext().replace("’", "'"), "")):
-                title[:] = _inline(new)
+                title.parent.replace(title, nodes.title("", "", *_inline(new)))
 
 
 def _inline(text: str) -> list[nodes.Node]:
@@ -86,7 +87,7 @@ def _plain(text: str) -> str:
 
 
 def _translate_captions(app: Sphinx, doctree: nodes.document) -> None:
-    for part in doctree.findall(lambda node: node.tagname == "toctree"):
+    for part in doctree.findall(addnodes.toctree):
         part["caption"] = part["caption"] and say(part["caption"])
 
 

@@ -75,7 +75,9 @@ def test_answers_are_remembered_and_what_was_missed_comes_back_first(reader):
     press(review, "Skip")
     expect(review.locator(".catlib-review")).to_contain_text("enough for one day")
     expect_due(review, 1)
-    expect_due(on_day(reader, 900), 2)
+    expect_due(review := on_day(reader, 900), 2)
+    press(review, "Bring back what I dropped (1)")
+    expect_due(review, 3)
 
 
 def test_options_are_shuffled(reader):

@@ -35,12 +35,13 @@ def unexplained(route):
     so_far, names = "", [path.name for path in pages.coursework()]
     for path, text, _ in reading:
         so_far += text.replace("](#", f"]({path.name}#")
+        prose = re.sub(r"\]\(.*?\)", "", text)
         for term, page, slug in TERMS:
             name, word = Path(page).name, re.escape(term.partition(",")[0])
             is_later = names.index(name) > names.index(path.name)
             if (name, slug) in taught or is_later or word in EVERYDAY:
                 continue
-            if not re.search(rf"(?i)\b{word}s?\b", text):
+            if not re.search(rf"(?i)\b{word}s?\b", prose):
                 continue
             is_defined = re.search(rf"(?i)\*{word}s?\*", so_far)
             if not is_defined and f"{name}#{slug})" not in so_far:

@@ -9,7 +9,7 @@ const MINUTES_A_SITTING = 10;
 const GRADES = { missed: 1, hard: 2, knew: 3, solved: 4 };
 
 /**
- * Return what the reader has answered or passed, and has not dropped.
+ * Return what the reader has answered or passed.
  * @param {Course} course
  * @returns {Item[]}
  */
@@ -27,7 +27,13 @@ export function enrolled({ chapters }) {
           return { id, chapter, exercise, log };
         }),
     ])
-    .filter(({ log }) => log.length && !log.some(([, event]) => event === "dropped"));
+    .filter(({ log }) => log.length);
+}
+
+/** @param {Item} item */
+export function isDropped({ log }) {
+  const count = (/** @type {string} */ kind) => log.filter(([, event]) => event === kind).length;
+  return count("dropped") > count("restored"); // whatever the clock said
 }
 
 /**
@@ -65,7 +71,9 @@ export async function loadSchedule(course) {
 
   return () => {
     const midnight = new Date().setHours(24, 0, 0, 0);
-    const all = enrolled(course).map(standing);
+    const all = enrolled(course)
+      .filter((item) => !isDropped(item))
+      .map(standing);
     const due = all.filter(({ due }) => due < midnight);
     due.sort((a, b) => +b.wasMissed - +a.wasMissed || b.lateness - a.lateness);
     const next = Math.min(...all.filter(({ due }) => due >= midnight).map(({ due }) => due));

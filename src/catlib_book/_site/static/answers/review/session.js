@@ -11,7 +11,7 @@ import { loadEditor } from "../editor.js";
 import * as store from "../store.js";
 import { inWords } from "./due.js";
 import { drawItem } from "./items.js";
-import { loadSchedule, minutesFor, record, sitting } from "./schedule.js";
+import { enrolled, isDropped, loadSchedule, minutesFor, record, sitting } from "./schedule.js";
 
 /**
  * @param {Element} place
@@ -25,8 +25,15 @@ export async function showReview(place, course, python) {
   ]);
   const count = element("p", { role: "status" });
   const stage = element("div", { class: "catlib-stage", tabindex: "-1" });
-  place.replaceChildren(count, stage);
+  const restore = button("", () => {
+    for (const item of enrolled(course).filter(isDropped)) record(item, "restored");
+    location.reload();
+  });
+  place.replaceChildren(count, stage, restore);
   store.watch((id) => {
+    const n = enrolled(course).filter(isDropped).length;
+    restore.hidden = !n;
+    restore.textContent = say("Bring back what I dropped ({n})", { n });
     const now = standing();
     count.dataset.due = `${now.due.length}`;
     const lost = id && willBeLost(id) ? ` ${say("This browser refuses to store your work.")}` : "";
