@@ -4,7 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,19 +18,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe may have no Korean letters
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(argv)
-    try:
-        language = _language(options)
-        with nullcontext() if language == ENGLISH else using(language):
+    with ExitStack() as stack:
+        try:
+            if (language := _language(options)) != ENGLISH:
+                stack.enter_context(using(language))
             _run(options)
-    except CommandError as error:
-        print(f"catlib-book: {error}", file=sys.stderr)
-        return 1
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        print(f"catlib-book: {where}{error.strerror}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
+        except CommandError as error:
+            print(f"catlib-book: {error}", file=sys.stderr)
+            return 1
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            print(f"catlib-book: {where}{error.strerror}", file=sys.stderr)
+            return 1
+        except KeyboardInterrupt:
+            return 130
     return 0
 
 
