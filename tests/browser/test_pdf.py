@@ -1,4 +1,7 @@
-"""The whole book as a PDF: made once by the command, and held against the notebooks."""
+"""The whole book as a PDF: made once by the command, and held against the notebooks.
+
+Of the Korean edition, only a few chapters are printed.
+"""
 
 import html
 import json
@@ -14,10 +17,13 @@ import nbformat
 import pypdfium2
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from catlib_book._course import pages
 from catlib_book._course.fingerprint import INDEX, fingerprint
+from catlib_book._languages import using
+from catlib_book._pdf.press import print_book
 
 MM = 72 / 25.4
 LEFT, RIGHT, BOTTOM, TOP = 26 * MM, 184 * MM, 25 * MM, 275 * MM
@@ -42,7 +48,7 @@ class Link:
 class Book:
     """Pages are counted from 1, so that each of these lists starts with a blank."""
 
-    def __init__(self, path):
+    def __init__(self, path, hints="Hints and replies"):
         self.path, self.reader, self.drawn = path, PdfReader(path), pypdfium2.PdfDocument(path)
         self.sheets = [None, *(page.get_textpage() for page in self.drawn)]
         self.numbers = range(1, len(self.sheets))
@@ -50,13 +56,20 @@ class Book:
         self.places = self.reader.named_destinations
         self.links = [link for n in self.numbers for link in self._links_on(n)]
         self.bookmarks = list(self._bookmarks(self.reader.outline))
-        self.hints = next(page for _, title, page in self.bookmarks if title == "Hints and replies")
+        self.hints = next(page for _, title, page in self.bookmarks if title == hints)
 
     def within(self, number, *box, **sides):
         return " ".join(self.sheets[number].get_text_bounded(*box, **sides).split())
 
     def pictures(self, number):
         return list(self.drawn[number - 1].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+
+    def boxes(self, number):
+        """Return the left, bottom, right and top of each run of text and each picture."""
+        sheet = self.sheets[number]
+        boxes = [sheet.get_rect(i) for i in range(sheet.count_rects())]
+        boxes = [box for box in boxes if box[3] - box[1] < 1000]  # a tall bracket's clipped stem
+        return boxes + [picture.get_bounds() for picture in self.pictures(number)]
 
     def page_of(self, place):
         return self.reader.get_destination_page_number(place) + 1
@@ -161,7 +174,8 @@ def test_an_exercise_leads_to_its_hints_and_solution_and_both_lead_back(book):
     for label in exercises:
         own = [name for name in book.places if name.endswith(f"--{label}")]
         (name,) = [name for name in own if book.page_of(book.places[name]) < book.hints]
-        back = {link.page for link in book.links if link.name == name and link.page >= book.hints}
+        to_it = [link for link in book.links if link.name == name and link.page >= book.hints]
+        back = {link.page for link in to_it if re.search(r"\w+ P?\d+\.\d", link.text)}  # titles
         start = book.page_of(book.places[name])
         onward = {link.leads_to for link in book.links if link.page in (start, start + 1)}
         assert len(back) == 2, label
@@ -181,6 +195,19 @@ def test_nothing_of_the_web_page_is_left(book):
     text = " ".join(book.text[: book.hints])
     assert not re.findall(r"○ \S+ not attempted yet|Show the code|Download this notebook", text)
     assert not re.findall(r"<Slider|\\\(|\\\[|\\frac", text)
+    assert not re.findall(r"Show the answer|How this is estimated|Edit Run", text)
+    preface = book.text[book.bookmarks[1][2]]
+    assert "Three routes" in preface
+    assert not re.findall(r"Tuesday|Try it\.|frames", preface)
+
+
+def test_each_recall_prompt_and_its_answer_at_the_back_lead_to_each_other(book):
+    answers = [link for link in book.links if "--help-recall-" in link.name]
+    back = {link.name: link for link in book.links if link.page >= book.hints}
+    assert len({link.name for link in answers}) == PROSE.count(":class: recall") > 50
+    for link in answers:
+        prompt = back[link.name.replace("--help-", "--")]
+        assert (prompt.page, prompt.leads_to) == (link.leads_to, link.page), link
 
 
 def test_code_is_printed_unless_it_is_folded_behind_its_output(book):
@@ -226,14 +253,24 @@ def test_no_heading_ends_a_page(book):
         assert not book.text[page].endswith(title), title
 
 
+def test_few_pages_but_a_chapters_last_are_left_partly_empty(book):
+    openings = {book.page_of(place) for name, place in book.places.items() if "--" not in name}
+    gaps = {}
+    for number in book.numbers[FRONT_MATTER:-1]:
+        if number + 1 not in openings:
+            end = min(bottom for _, bottom, _, top in book.boxes(number) if top > BOTTOM)
+            gaps[number] = (end - BOTTOM) / (TOP - BOTTOM)
+    assert len(gaps) > 0.8 * len(book.numbers)
+    # A figure stays whole and in its place, so a few gaps remain.
+    for empty, share in (0.35, 0.02), (0.25, 0.05):
+        found = [number for number, gap in gaps.items() if gap > empty]
+        assert len(found) < share * len(gaps), found
+
+
 def test_nothing_crosses_the_margins(book):
     outside = set()
     for number in book.numbers:
-        sheet = book.sheets[number]
-        boxes = [sheet.get_rect(i) for i in range(sheet.count_rects())]
-        boxes = [box for box in boxes if box[3] - box[1] < 1000]  # a tall bracket's clipped stem
-        boxes += [picture.get_bounds() for picture in book.pictures(number)]
-        for left, bottom, right, top in boxes:
+        for left, bottom, right, top in book.boxes(number):
             if left < LEFT - 2 or right > RIGHT + 2 or top > TOP + 4 or bottom < BOTTOM - 4 < top:
                 outside.add(number)
     assert sorted(outside) == []
@@ -248,3 +285,56 @@ def test_the_text_has_its_full_size(book):
 
     book.reader.pages[book.bookmarks[1][2] - 1].extract_text(visitor_text=measure)
     assert sizes.most_common(1)[0][0] == 11
+
+
+@pytest.fixture(scope="module")
+def korean(browser, site, tmp_path_factory):
+    """The front page, a translated chapter and one that is not, each with its solutions."""
+    folder = tmp_path_factory.mktemp("korean")
+    copy = shutil.copytree(site, folder / "site", ignore=shutil.ignore_patterns("answers"))
+    front = copy / "ko/book/index.html"
+    page = BeautifulSoup(front.read_bytes(), "html.parser")
+    for link in page.select(".bd-sidenav > li > a"):
+        if not re.search(r"^#$|02-one-hot|12-calibration", link["href"]):
+            link.parent.decompose()
+    front.write_bytes(page.encode())
+    with using("ko"):
+        (folder / "book.pdf").write_bytes(print_book(browser, copy))
+    return Book(folder / "book.pdf", hints="힌트와 해설")
+
+
+def test_korean_is_upright_and_in_the_books_font_even_in_the_footers(korean):
+    styles = set()
+
+    def note(text, matrix, text_matrix, font, size):
+        if re.search("[가-힣]", text):
+            styles.add(("NotoSansKR" in font.get("/BaseFont", ""), matrix[2], text_matrix[2]))
+
+    for page in korean.reader.pages:
+        page.extract_text(visitor_text=note)
+    assert styles == {(True, 0, 0)}
+    assert [title for _, title, _ in korean.bookmarks[:2]] == ["차례", "머리말"]
+    assert "머리말" in korean.within(korean.bookmarks[1][2], top=BOTTOM - 4)
+
+
+def test_korean_lines_end_between_words(korean, site):
+    page = BeautifulSoup((site / "ko/book/02-one-hot.html").read_bytes(), "html.parser")
+    prose = " ".join(page.article.get_text().split())
+    lines = "\n".join(sheet.get_text_range() for sheet in korean.sheets[1:])
+    ends = re.findall(r"([가-힣]{2}) *\r?\n([가-힣]{2})", lines)
+    assert len([1 for end, start in ends if f"{end} {start}" in prose]) > 30
+    assert [(a, b) for a, b in ends if a + b in prose and f"{a} {b}" not in prose] == []
+    assert not re.findall(r"쪽\)\W*\n[을를은는의에] ", lines)
+
+
+def test_korean_has_its_own_citations_and_no_raw_markup(korean):
+    cited = [(link, n) for link in korean.links for n in re.findall(r"\((\d+) ?쪽\)", link.text)]
+    assert len(cited) > 50
+    assert [link for link, number in cited if int(number) != link.leads_to] == []
+    assert not re.findall(r"\(p\.\s\d|\(000|\*[가-힣]|[가-힣]\*|\d장\(\d+쪽", " ".join(korean.text))
+
+
+def test_an_untranslated_chapter_says_so_under_its_title(korean):
+    saying = [text for text in korean.text if "번역되지 않았습니다" in text]
+    assert len(saying) == 2
+    assert "12. Calibration 이 페이지는" in saying[0]

@@ -3,7 +3,7 @@
 import { say } from "../../_site/static/messages.js";
 import { forPaper } from "../../_site/static/paper.js";
 import { withCode } from "../../_site/static/dom.js";
-import { fitListing, keepShortThingsWhole } from "./breaks.js";
+import { fitListing, joinParticles, placeBreaks } from "./breaks.js";
 import { listContents, titleOf } from "./contents.js";
 import { markCitations } from "./links.js";
 import { readParts } from "./site.js";
@@ -37,9 +37,10 @@ export async function bind(release) {
   }
   const contents = listContents(parts, find("body > nav"));
   markCitations(find("main"));
+  joinParticles(find("main"));
   document.querySelectorAll("pre").forEach(fitListing);
   await typeset();
-  keepShortThingsWhole();
+  placeBreaks();
   return contents;
 }
 
@@ -51,10 +52,10 @@ function fillFrontMatter(release) {
   );
   const imprint = [
     say(
-      "This is the printed form of a course that is also a website and a set of notebooks. Where the text says to press, drag or download something, it means the website, which `catlib-book read` opens. The website also checks your answers.",
+      "This is the printed form of a course that is also a website and a set of notebooks. Where the text says to press, move, edit, run or download something, it means the website, which `catlib-book read` opens. The website also checks your answers, keeps your progress and brings questions back for review.",
     ),
     say(
-      "On paper, a slider is a few of its frames, each with the line that the slider shows there. The hints, the replies to the short questions and the worked solutions are at the back, and each exercise gives their pages. Code that the website folds away behind a picture or a result is left out. On a screen, whatever is blue is a link.",
+      "On paper, a slider is a few of its frames, each with the line that the slider shows there. The hints, the replies to the short questions, the answers to the recall prompts and the worked solutions are at the back, and each question or exercise gives their pages. Code that the website folds away behind a picture or a result is left out. On a screen, whatever is blue is a link.",
     ),
     say("Printed from catlib-book {release}, which is under the MIT licence.", { release }),
   ];

@@ -2,6 +2,8 @@
 import { say } from "../../_site/static/messages.js";
 import { forPaper } from "../../_site/static/paper.js";
 
+const CHAPTER = /^(?:\S+\s)?(\d+)장?$/; // "4", "chapter 4" or "4장"
+
 /** @param {Element} link */
 const targetOf = (link) => link.getAttribute("href")?.slice(1) ?? "";
 
@@ -13,9 +15,10 @@ export function markCitations(book) {
     if (!target) link.replaceWith(...link.childNodes);
     else if (needsPage(link, target)) {
       const [before, after] = say("(p. {n})", { n: "#" }).replace(" ", "\u00a0").split("#");
-      link.append(
-        forPaper("span", "citation", ` ${before}`, forPaper("span", "page-number"), after),
-      );
+      // Korean sets a bracket close, since the word's particle follows it.
+      const space = link.matches(":lang(ko)") ? "\u2060" : " ";
+      const number = forPaper("span", "page-number");
+      link.append(forPaper("span", "citation", space + before, number, after));
     }
   }
   for (const link of book.querySelectorAll("a[href^='http']")) {
@@ -49,7 +52,7 @@ function linkOnwards(exercise) {
  */
 function needsPage(link, target) {
   const number = target.matches("article") && target.querySelector("h1")?.dataset.number;
-  const isChapter = number && link.textContent.match(/^(?:\S+\s)?(\d+)$/)?.[1] === number;
+  const isChapter = number && link.textContent.match(CHAPTER)?.[1] === number;
   return !isChapter && (!target.matches(".sig") || link.closest(".catlib-api"));
 }
 

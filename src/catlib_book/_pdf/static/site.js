@@ -5,7 +5,7 @@ const EDITION = new URLSearchParams(location.search).get("edition") ?? "";
 const FRONT_PAGE = new URL(`/site/${EDITION}book/index.html`, location.href);
 // Hiding these is not enough: they would be typeset, or sway the titles and the page breaks.
 const UNPRINTED = `script, .headerlink, .catlib-download, .catlib-hint, .catlib-option > div,
-  .catlib-on-screen, .hide, .exercise .sd-dropdown, .catlib-answer .cell_output`;
+  .catlib-on-screen, .catlib-time a, .hide, .exercise .sd-dropdown, .catlib-answer .cell_output`;
 
 /**
  * @typedef {{ article: Element, help: Element[] }} Page
@@ -52,6 +52,19 @@ function idOf(url) {
   return url.hash ? `${page}--${url.hash.slice(1).replace(/[^\w.-]/g, "-")}` : page;
 }
 
+/**
+ * Put the line that says so under the title, and let the hints take their language with them.
+ * @param {Element} article
+ * @param {Element[]} help
+ */
+function markIfUntranslated(article, help) {
+  const note = article.querySelector(":scope > .catlib-edition");
+  const language = note?.nextElementSibling?.getAttribute("lang");
+  if (!note || !language) return;
+  article.querySelector("h1")?.after(note);
+  for (const entry of help) entry.setAttribute("lang", language);
+}
+
 /** @param {URL} url */
 async function readPage(url) {
   const article = (await load(url)).querySelector("article.bd-article");
@@ -60,6 +73,7 @@ async function readPage(url) {
   unfoldDefinitions(article);
   const help = gatherHelp(article);
   article.querySelectorAll(UNPRINTED).forEach((element) => element.remove());
+  markIfUntranslated(article, help);
   for (const part of [article, forPaper("div", "", ...help)]) {
     for (const element of part.querySelectorAll("[id]")) {
       element.id = idOf(new URL(`#${element.id}`, url));

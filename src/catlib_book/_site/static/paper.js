@@ -63,7 +63,9 @@ export function layOutFrames(article) {
  * @param {Element} article
  */
 export function unfoldDefinitions(article) {
-  for (const code of article.querySelectorAll(".hide:only-child:not([open]) > .cell_input")) {
+  // A served page gives every cell places for what Run reports.
+  const silent = ".cell:not(:has(> :not(.hide, .catlib-report, .catlib-live)))";
+  for (const code of article.querySelectorAll(`${silent} > .hide:not([open]) > .cell_input`)) {
     code.parentElement?.after(forPaper("div", "cell_input", ...copyOfContents(code)));
   }
 }
