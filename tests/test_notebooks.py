@@ -209,4 +209,7 @@ def test_a_chapter_has_four_to_six_recall_prompts_that_link_to_their_sections(na
     lessons = {slugify(section.title) for section in chapter.sections if section.role == "lesson"}
     assert 4 <= len(chapter.recalls) <= 6
     for recall in chapter.recalls:
-        assert re.findall(r"\]\(#(.+?)\)", recall.answer.text)[-1] in lessons
+        page, slug = re.findall(r"\]\((.*?)#(.+?)\)", recall.answer.text)[-1]
+        assert slug in lessons
+        # Without the page's name, the site takes the address for the exercise of that name.
+        assert page == (name if slug in {exercise.id for exercise in chapter.exercises} else "")

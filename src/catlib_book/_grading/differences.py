@@ -23,9 +23,11 @@ SLIPS: list[Mistake[Function]] = [
     Mistake(lambda x: 100 * x, "That looks like a percentage. Give a plain fraction."),
     Mistake(
         lambda x: x / np.log(2),
-        "Every value is 1.443 times the right one: bits for nats?",
+        "Every wrong value is 1.443 times the right one: bits for nats?",
     ),
-    Mistake(lambda x: x * np.log(2), "Every value is 0.693 times the right one: nats for bits?"),
+    Mistake(
+        lambda x: x * np.log(2), "Every wrong value is 0.693 times the right one: nats for bits?"
+    ),
     *variants(
         "Your values are right, but rounded too far. Return them in full.",
         *(partial(np.round, decimals=decimals) for decimals in range(1, 11)),

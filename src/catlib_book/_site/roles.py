@@ -50,7 +50,10 @@ def stamp_parts(app: Sphinx, doctree: nodes.document) -> None:
         for node in filter(_is_code_cell, in_cell[cell.id]):
             node["cell"] = cell.id
         if cell.role == "optional":
-            stamp(cell.id, _is_in_italics, [cell])
+            # A chapter's opening question is in italics too, but is shorter.
+            max(filter(_is_in_italics, in_cell[cell.id]), key=lambda n: len(n.astext()))["part"] = (
+                cell
+            )
     for figure in chapter.figures:
         stamp(figure.cell, _is_code_cell, [figure])
     for question in chapter.questions:

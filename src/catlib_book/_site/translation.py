@@ -1,11 +1,12 @@
 """What the build of an edition does, besides all that the English one does."""
 
 import json
+from gettext import NullTranslations
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from sphinx import addnodes
+from sphinx import addnodes, locale
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -24,8 +25,10 @@ ABOUT = Message(
     "<code>src/catlib_book/_locale/</code> in the course's source, as "
     "<code>docs/translation.md</code> explains, and send the change to whoever gave you the book."
 )
-# The themes' own words, where their catalogues have no translation or a poor one.
+# The themes' and extensions' words, where their catalogues have no translation or a poor one.
 THEME = (
+    Message("Exercise"),
+    Message("Solution to"),
     Message("Skip to main content"),
     Message("Back to top"),
     Message("light/dark"),
@@ -41,12 +44,18 @@ THEME = (
 )
 
 
+class _OurWords(NullTranslations):
+    def gettext(self, message: str) -> str:
+        return say(message)
+
+
 def connect(app: Sphinx, config: Config) -> None:
     _languages.use_language(config.language)
     config.html_title = say(config.html_title)
     config.html_search_language = _languages.ENGLISH  # its stemmer serves the English terms
     for name in "nb_code_prompt_show", "nb_code_prompt_hide":
         config[name] = say(config[name])
+    locale.translators["general", "exercise"] = _OurWords()  # for sphinx-exercise's titles
     config.numfig_format["exercise"] = say("Exercise {number}", number="%s")
     options = config.html_theme_options
     options["search_bar_text"] = say(options["search_bar_text"])

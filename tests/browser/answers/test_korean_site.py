@@ -34,7 +34,8 @@ def test_a_page_has_the_same_ids_and_parts_and_no_raw_markup(site, path):
     for verbatim in korean.select("pre, code, script, .math, .cell_output"):
         verbatim.decompose()
     assert not re.search(r"\*|\$|\]\(", korean.text)
-    assert sum(bool(HANGUL.search(p.text)) for p in korean("p")) > 0.8 * len(korean("p"))
+    worded = [p.text for p in korean("p") if re.search(r"[^\W\d]{2}", p.text)]
+    assert sum(bool(HANGUL.search(text)) for text in worded) > 0.8 * len(worded)
     assert not [h.text for h in korean(["h2", "h3"]) if re.search("[a-z]+ [a-z]+ ", h.text)]
 
 

@@ -12,13 +12,12 @@ from catlib_book.exercises import EXERCISES
 from tools.solutions import as_printed
 
 TODAY = datetime(2031, 3, 3, 12, tzinfo=UTC)
-NO_FORMULAS = "window.MathJax = {...window.MathJax, typesetPromise() {}}"
 
 
 def on_day(reader, day, name="review"):
     reader.context.clock.set_fixed_time(TODAY + timedelta(days=day))
     page = reader.open(name)
-    page.evaluate(NO_FORMULAS)
+    page.locator(".catlib-count").first.wait_for(state="attached")  # the scripts have started
     return page
 
 

@@ -6,7 +6,7 @@ declare class Stemmer {
 declare const stopwords: string[];
 
 interface Window {
-  MathJax?: { startup?: { promise: Promise<void> } };
+  MathJax?: Partial<typeof MathJax>;
 }
 
 declare const MathJax: {

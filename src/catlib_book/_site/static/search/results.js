@@ -1,13 +1,12 @@
 // Show the results for the query in the address, each with an excerpt in which it is marked.
 /** @import { Passage, Wanted } from "./types.js" */
-/* global MathJax */
 import { element } from "../dom.js";
 import { say } from "../messages.js";
 import { isHangul, stretchesIn } from "./hangul.js";
 import { markWords, patternFor } from "./marks.js";
 import { search } from "./ranking.js";
 import { COMPOUND, WORD, joinedKey, wordsOf } from "./words.js";
-import { drawn } from "../drawn.js";
+import { typeset } from "../drawn.js";
 
 const MOST_RESULTS = 30;
 const [WORDS_BEFORE, WORDS_IN_EXCERPT] = [12, 42];
@@ -101,4 +100,4 @@ const describe = () => {
     : say("{count} results for “{query}”.", values);
 };
 if (query) document.getElementById("search-status")?.append(describe());
-void drawn.then(() => MathJax.typesetPromise(items)); // it may have started before they were here
+void typeset(items); // it may have started before they were here

@@ -2,9 +2,9 @@
 /** @import { ChapterData, Item, MakeEditor } from "../types.js" */
 /** @import { Python } from "../python.js" */
 /** @typedef {{ python: Python, makeEditor: MakeEditor, done: (event: string) => void }} Tools */
-/* global MathJax */
 import { say } from "../../messages.js";
 import { button, element, withCode } from "../../dom.js";
+import { typeset } from "../../drawn.js";
 import { address } from "../address.js";
 import { Box } from "../box.js";
 import * as store from "../store.js";
@@ -95,7 +95,7 @@ async function drawExercise({ id, exercise: kind, log }, statement, page, tools)
     if (document.activeElement === giveUp) working.focus();
     giveUp.hidden = true;
     if (!working.hasChildNodes()) working.append(...(solution?.childNodes ?? []));
-    void MathJax.typesetPromise([...working.querySelectorAll(".math")]);
+    void typeset(working.querySelectorAll(".math"));
     tools.done(event);
   };
   const giveUp = button(say("Show me how"), () => finish("missed"));

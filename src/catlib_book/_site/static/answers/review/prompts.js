@@ -37,12 +37,18 @@ export function rememberPrompts() {
   for (const question of document.querySelectorAll("[data-question]")) {
     const id = question.getAttribute("data-question");
     const chosen = () => (store.load(`question/${id}`).log ?? []).map(([, option]) => option);
+    /** @param {HTMLDetailsElement} option */
+    const remember = ({ dataset: { part = "", verdict } }) => {
+      if (!chosen().length) store.note(`review/${id}`, verdict === "right" ? "knew" : "missed");
+      if (!chosen().includes(part)) store.note(`question/${id}`, part);
+    };
+    // On a slow network the reader may have chosen already.
+    for (const verdict of ["wrong", "right"])
+      for (const option of question.querySelectorAll("details"))
+        if (option.open && option.dataset.verdict === verdict) remember(option);
     for (const option of question.querySelectorAll("details"))
       option.open ||= chosen().includes(option.dataset.part ?? "");
-    onChoice(question, ({ dataset: { part = "" } }, isRight) => {
-      if (!chosen().length) store.note(`review/${id}`, isRight ? "knew" : "missed");
-      if (!chosen().includes(part)) store.note(`question/${id}`, part);
-    });
+    onChoice(question, remember);
   }
   for (const recall of document.querySelectorAll("[data-recall]")) {
     const status = element("span", { class: "catlib-note", role: "status" });

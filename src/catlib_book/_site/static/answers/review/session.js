@@ -1,10 +1,9 @@
 // The review page: about ten minutes of what is due, one item at a time.
 /** @import { Course, Item } from "../types.js" */
 /** @import { Python } from "../python.js" */
-/* global MathJax */
 import { say } from "../../messages.js";
 import { button, element, withCode } from "../../dom.js";
-import { drawn } from "../../drawn.js";
+import { typeset } from "../../drawn.js";
 import { address } from "../address.js";
 import { willBeLost } from "../backup.js";
 import { loadEditor } from "../editor.js";
@@ -98,8 +97,7 @@ export async function showReview(place, course, python) {
         drawItem(item, { python, makeEditor, done }).then(
           async (parts) => {
             body.replaceChildren(...parts);
-            await drawn;
-            await MathJax.typesetPromise([...body.querySelectorAll(".math")]);
+            await typeset(body.querySelectorAll(".math"));
           },
           ({ message: reason }) => {
             const text = say("This one did not load: {reason}.", { reason });
