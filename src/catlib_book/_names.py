@@ -3,6 +3,7 @@
 import ast
 import symtable
 from collections.abc import Iterator
+from functools import lru_cache
 
 
 def defined(source: str) -> set[str]:
@@ -44,8 +45,11 @@ def _steps(body: list[ast.stmt]) -> Iterator[ast.stmt]:
                 yield statement
 
 
+@lru_cache(maxsize=2048)
 def _table(source: str) -> symtable.SymbolTable:
-    return symtable.symtable(ast.unparse(_AsGenerators().visit(ast.parse(source))), "", "exec")
+    if "for" in source:
+        source = ast.unparse(_AsGenerators().visit(ast.parse(source)))
+    return symtable.symtable(source, "", "exec")
 
 
 class _AsGenerators(ast.NodeTransformer):

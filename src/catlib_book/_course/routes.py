@@ -66,14 +66,14 @@ ROUTES = (
 def with_routes(text: str) -> str:
     """Put each route's chapters and time in place of its mark."""
     for route in (route for route in ROUTES if f"<!-- route {route.id} -->" in text):
-        reading, exercises = zip(*map(route.minutes, map(read_original, route.pages)), strict=True)
+        times = [route.minutes(read_original(path)) for path in route.pages]
+        total = how_long(sum(time[0] for time in times), sum(time[1] for time in times))
         links = [
             f"[{pages.number(p)}]({p.relative_to(pages.BOOK).as_posix()})" for p in route.pages
         ]
         chapters = say("Chapters {list}.", list=", ".join(links))
         button = f'<p class="catlib-on-screen" data-route="{route.id}"></p>'
-        lines = f"{chapters} {how_long(sum(reading), sum(exercises))}\n\n{button}"
-        text = text.replace(f"<!-- route {route.id} -->", lines)
+        text = text.replace(f"<!-- route {route.id} -->", f"{chapters} {total}\n\n{button}")
     return text
 
 

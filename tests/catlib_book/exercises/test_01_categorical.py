@@ -82,7 +82,7 @@ def walk_without_a_reset(p, u):
         ),
         ("inverse-cdf", walk_without_a_reset, "carries over"),
         ("too-good-a-score", 3.82, "N + alpha"),
-        ("flattering-score", [0, 1], "still somewhat surprised"),
+        ("flattering-score", [0, 1], "still surprise the model"),
         ("break-the-patch", ([0.5, 0.3, 0], 0.9), "sum within"),
         ("break-the-patch", ([1.5, -0.5, 0], 0.9), "none negative"),
     ],

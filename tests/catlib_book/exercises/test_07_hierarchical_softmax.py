@@ -8,7 +8,8 @@ from catlib_book import check
 
 
 def test_the_search_may_yield_its_leaves(solution):
-    assert check("tree-top-k", lambda *search: iter(solution("tree-top-k")(*search))).passed
+    top_k = solution("tree-top-k")
+    assert check("tree-top-k", lambda *search: iter(top_k(*search))).passed
 
 
 @pytest.mark.parametrize(
