@@ -197,8 +197,9 @@ def test_a_filters_page_and_a_stalled_download_are_named(reader):
 @pytest.mark.skipif(not shutil.which("node"), reason="the bytecode is compiled by Node")
 def test_python_starts_from_bytecode(chapter):
     box = chapter.box("inverse-cdf")
-    box.check("import json, os\nprint(json.__file__[-4:], os.path.exists(np.__spec__.cached))")
-    assert ".pyc True" in box.verdict.inner_text()
+    exists = "[os.path.exists(module.__spec__.cached) for module in (np, catlib)]"
+    box.check(f"import catlib, json, os\nprint(json.__file__[-4:], {exists})")
+    assert ".pyc [True, True]" in box.verdict.inner_text()
 
 
 def test_a_site_built_offline_says_so_and_asks_no_other_host(reader, site):

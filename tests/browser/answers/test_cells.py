@@ -6,10 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tools.solutions import as_printed
-
 DIE, SIMPLEX, SLIDER, WALK = "0f13e4f5", "48efa3f1", "52ed2bae", "b2b0a256"
-TABLE, CORPUS, THIRDS = "903c9d99", "bacca338", "94b8c0e7"
+TABLE, THIRDS = "903c9d99", "94b8c0e7"
 THETA, OTHER = "[0.5, 0.3, 0.2]", "[0.05, 0.05, 0.9]"
 STALE = "data-stale"
 
@@ -95,7 +93,6 @@ def test_output_is_capped_and_stays_text_and_memory_is_limited(page):
 def test_an_experiment_changes_no_verdict_and_no_later_run(page):
     assert page.cell(THIRDS).run("np.cumsum = np.log = Categorical.sample = None") == "ran"
     assert page.box("estimate-by-hand").check("np.cumsum([5])[0] / 14") == "passed"
-    assert page.box("estimate-by-hand").check(as_printed()["estimate-by-hand"]) == "passed"
     assert page.cell("2d597d14").run() == "ran"
 
 
@@ -106,13 +103,14 @@ def test_a_cell_that_needs_jupyter_says_why_and_how(reader):
     assert cell.root.get_by_role("button", name="Run").count() == 0
 
 
-def test_data_that_fails_to_come_can_be_tried_again(reader):
-    reader.context.route("**/corpus.zip*", lambda route: route.abort(), times=1)
-    cell = reader.open().cell(CORPUS)
-    assert cell.run() == "error"
-    expect(cell.root).to_contain_text("corpus.zip could not be downloaded")
-    expect(cell.output).to_contain_text("training lines")
+def test_data_that_fails_to_come_can_be_tried_again(page):
+    page.context.route("**/iris.zip*", lambda route: route.abort(), times=1)
+    cell = page.cell(THIRDS)
+    assert cell.run("from sklearn.datasets import load_iris\nload_iris().data.shape") == "error"
+    expect(cell.root).to_contain_text("iris.zip could not be downloaded")
+    expect(cell.output).to_contain_text("accepted")
     assert cell.run() == "ran"
+    expect(cell.output).to_have_text("(150, 4)")
 
 
 def test_edits_are_kept_downloaded_and_exported_and_wait_for_consent(new_reader):

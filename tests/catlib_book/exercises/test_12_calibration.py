@@ -88,7 +88,8 @@ def test_miscalibration_must_be_both_large_and_hidden(confidence, correct, hides
 
 
 def test_a_coarse_search_is_told_that_it_is_near(solution):
-    result = check("fit-temperature", lambda *data: round(solution("fit-temperature")(*data), 1))
+    fit = solution("fit-temperature")
+    result = check("fit-temperature", lambda *data: round(fit(*data), 1))
     assert "finer steps" in dict(result.details)["The trouble"]
 
 

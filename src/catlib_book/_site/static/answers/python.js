@@ -122,6 +122,11 @@ export class Python extends EventTarget {
         const again = isRepairing && !stop.aborted;
         finish({ status: "undecided", details, hint, printed, offer, spoilt: true, again });
       };
+      /** @type {(reason: string, spoilt: boolean) => void} */
+      const giveUp = (reason, spoilt) => {
+        reject(new Error(reason));
+        finish({ status: "undecided", details: [], hint: "", printed, spoilt });
+      };
       const endless = say("That does not make it wrong. Is there a loop that never ends?");
       const allow = (/** @type {number} */ seconds) =>
         task.patient ||
@@ -135,15 +140,11 @@ export class Python extends EventTarget {
       worker.onerror = () => kill(say("Python crashed."), say("Check again, with a fresh Python."));
       worker.onmessage = (/** @type {MessageEvent<FromWorker>} */ { data }) => {
         task.hear?.(data);
-        if (data.kind === "loading" || data.kind === "unavailable") {
-          const giveUp = (/** @type {string} */ reason) => {
-            reject(new Error(reason));
-            kill("", "");
-          };
-          if (data.kind === "unavailable") return giveUp(data.reason);
+        if (data.kind === "unavailable") giveUp(data.reason, false);
+        if (data.kind === "loading") {
           const name = data.awaited;
-          if (!name) return alarm.clear();
-          alarm.set(MOST_SILENT_SECONDS, () => giveUp(stalled(name)));
+          if (name) alarm.set(MOST_SILENT_SECONDS, () => giveUp(stalled(name), true));
+          else alarm.clear();
         }
         if (data.kind === "printed") printed = data.value;
         if (data.kind === "more time") allow(data.value + MOST_SECONDS);

@@ -4,7 +4,7 @@ import { say } from "../../messages.js";
 import { element, withCode } from "../../dom.js";
 
 export const IN_JUPYTER = say(
-  "To run it, download this notebook from the top of the page and open it in Jupyter, or type `catlib-book study`.",
+  "To run it, take the notebook from the link under the chapter's title and open it in Jupyter, or type `catlib-book study`.",
 );
 
 /** @param {(Node | string)[]} children */
