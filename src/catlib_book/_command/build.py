@@ -9,7 +9,7 @@ from pathlib import Path
 from catlib_book._command import ledger
 from catlib_book._command.folders import require_writable, write_whole
 from catlib_book._course.fingerprint import INDEX
-from catlib_book._course.pages import ROOT
+from catlib_book._course.pages import BUILD
 from catlib_book._languages import folder_of
 from catlib_book._messages import CommandError, Message, say
 from catlib_book._pdf.offer import link_to_pdf
@@ -31,12 +31,9 @@ def build(folder: Path, *, open_it: bool) -> None:
 
 
 def _make_site(scratch: Path) -> Path:
-    # -P keeps a learner's own numpy.py or random.py in the current folder out of the build.
-    python = [sys.executable, "-P", "-X", "utf8", "-c"]
-    program = "from jupyter_book.cli.main import main; main()"
-    arguments = ["build", str(ROOT), "--path-output", str(scratch), "--quiet"]
+    command = [*BUILD, "--path-output", str(scratch)]
     # It ends by printing a relative path to its output, and Windows has none between drives.
-    run = subprocess.run([*python, program, *arguments], cwd=scratch, stdout=subprocess.DEVNULL)
+    run = subprocess.run(command, cwd=scratch, stdout=subprocess.DEVNULL)
     if run.returncode:
         raise CommandError("Jupyter Book failed for the reason above; nothing was changed")
     return scratch / "_build" / "html"

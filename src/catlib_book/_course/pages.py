@@ -1,12 +1,16 @@
 """Where the course's own pages are: inside the wheel, or at the top of a checkout."""
 
 import re
+import sys
 from pathlib import Path
 
 _PACKED = Path(__file__).parents[1] / "_packed"
 
 ROOT = _PACKED if _PACKED.is_dir() else Path(__file__).parents[3]
 BOOK = ROOT / "book"
+# The command that builds them. -P keeps a learner's own numpy.py or random.py out of the build.
+_JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+BUILD = sys.executable, "-P", "-X", "utf8", "-c", _JUPYTER_BOOK, "build", str(ROOT), "--quiet"
 
 
 def every_page() -> list[Path]:

@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -18,13 +17,12 @@ import yaml
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
-from catlib_book._course.pages import ROOT
+from catlib_book._course.pages import BUILD, ROOT
 from catlib_book._languages import ENGLISH, LANGUAGES, folder_of
 
 OTHERS = [language for language in LANGUAGES if language != ENGLISH]
 SHARED = re.compile(r'((?:href|src)="(?:\.\./)*)(?=_static/|_images/|_sphinx_design_static/)')
 UNSHARED = re.compile(r'<script src="[./]*_static/translations\.js[^"]*"></script>')
-JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
 
 def build_after(app: Sphinx, is_ready: Callable[[], object]) -> None:
@@ -51,9 +49,8 @@ def _build(app: Sphinx, language: str) -> Path:
     settings["sphinx"]["config"]["language"] = language
     (folder / "config.yml").write_text(json.dumps(settings), encoding="utf-8")
     files = "--config", folder / "config.yml", "--path-output", folder
-    command = [sys.executable, "-P", "-X", "utf8", "-c", JUPYTER_BOOK, "build", ROOT, *files, "-q"]
     run = subprocess.run(
-        [*map(str, command), *["-W", "--keep-going"] * app.warningiserror],
+        [*BUILD, *map(str, files), *["-W", "--keep-going"] * app.warningiserror],
         cwd=folder,
         env=os.environ | {"TQDM_DISABLE": "1"},
         capture_output=True,

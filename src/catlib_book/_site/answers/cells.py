@@ -33,8 +33,9 @@ TRIED_WITH = re.compile(r"catlib/|catlib_book/(_page/cells|_data|figures|_statem
 
 def mark_cells(app: Sphinx, doctree: nodes.document) -> None:
     if (path := Path(app.env.doc2path(app.env.docname))) in chapters():
+        code = read_chapter(path).code
         for node in doctree.findall(nodes.container):
-            if node.get("cell") in read_chapter(path).code:
+            if node.get("cell") in code:
                 set_data(node, "cell", node["cell"])
 
 

@@ -47,7 +47,7 @@ class Cell {
   #runButton = button(say("Run"), () => this.run());
   #stopButton = button(say("Stop"), () => this.#running?.abort());
   #restoreButton = button(say("Restore the book's code"), () => this.#replace({}, "reset"));
-  #undoButton = button("", () => this.#replace(this.#history[0], "undo"));
+  #undoButton = button(say("Bring back my edit"), () => this.#replace(this.#history[0], "undo"));
   #updateButton;
   #tools = element("div", { class: "catlib-box catlib-tools tex2jax_ignore mathjax_ignore" });
   #warning = element("p", { class: "catlib-warning" });
@@ -218,7 +218,6 @@ class Cell {
   #drawControls() {
     const undo = UNDO_LABELS[this.#history[0]?.by];
     this.#undoButton.hidden = !undo || !this.#restoreButton.hidden;
-    this.#undoButton.textContent = say("Bring back my edit");
     this.#stopButton.hidden = !this.#running;
     this.place.toggleAttribute("data-busy", Boolean(this.#running));
     for (const control of [this.#runButton, this.#restoreButton, this.#undoButton])
